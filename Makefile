@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint lock
+
+demo: .venv/.installed
+	@$(BIN)/bugfix-flow demo
+
+test: .venv/.developing
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+lint: .venv/.developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock:
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--all-extras --group dev pyproject.toml -o requirements.lock
+
+.venv/.installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --constraint requirements.lock --editable .
+	@touch $@
+
+.venv/.developing: .venv/.installed
+	$(INSTALL) --requirement requirements.lock
+	@touch $@

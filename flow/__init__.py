@@ -1,0 +1,1 @@
+"""The internals of the bugfix-flow command. This package is not a public interface."""

@@ -1,0 +1,134 @@
+"""The user's settings with the project's laid over them, and the folders that are ours."""
+
+import os
+import tomllib
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from flow.errors import FlowError
+from flow.git import refs
+from flow.git.repo import Repo
+
+PROJECT_FILE = ".bugfix-flow.toml"
+
+Seconds = Annotated[float, msgspec.Meta(gt=0)]
+Count = Annotated[int, msgspec.Meta(ge=1)]
+Tables = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class General:
+    trunk: str | None = None
+    merge_strategy: Literal["merge", "squash"] = "merge"
+    submodules: bool = True
+    copy_files: tuple[str, ...] = ()
+    worktree_dir: str = ".worktrees"
+
+
+@dataclass(frozen=True)
+class Hooks:
+    post_create: tuple[str, ...] = ()
+    pre_merge: tuple[str, ...] = ()
+    post_merge: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Verify:
+    test: str | None = None
+    test_paths: tuple[str, ...] = ()
+    timeout: Seconds = 1800
+
+
+@dataclass(frozen=True)
+class Agent:
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    attempts: Count = 3
+    timeout: Seconds = 1800
+
+
+@dataclass(frozen=True)
+class Config:
+    general: General = General()
+    hooks: Hooks = Hooks()
+    verify: Verify = Verify()
+    agent: Agent = Agent()
+
+
+def user_folder(kind: Literal["config", "data", "cache"]) -> Path:
+    if override := os.environ.get("BUGFIX_FLOW_DIR"):
+        root = Path(override).expanduser().resolve()
+        return root if kind == "config" else root / kind
+    import platformdirs
+
+    folder: Path = getattr(platformdirs.PlatformDirs("bugfix-flow"), f"user_{kind}_path")
+    return folder
+
+
+def load(repo: Repo) -> Config:
+    """Read from the main checkout wherever we run: a worktree's copy is the agent's to edit."""
+    user = _read(user_folder("config") / "config.toml")
+    user.get("general", {}).pop("trunk", None)
+    return msgspec.convert(_overlay(user, _read(repo.main / PROJECT_FILE)), Config)
+
+
+def trunk(repo: Repo, config: Config) -> str:
+    if name := config.general.trunk or refs.guess_trunk(repo.git):
+        return name
+    message = "Cannot tell which branch is the trunk. Name it with `bugfix-flow init --trunk NAME`."
+    raise FlowError("no_trunk", message)
+
+
+def _overlay(user: Tables, project: Tables) -> Tables:
+    merged = {name: dict(table) for name, table in user.items()}
+    for name, table in project.items():
+        for key, value in table.items():
+            if key == "copy_files":
+                value = [*user.get(name, {}).get(key, ()), *value]
+            merged.setdefault(name, {})[key] = value
+    return merged
+
+
+def _read(path: Path) -> Tables:
+    """The values that one file sets. An empty value sets nothing."""
+    if not path.is_file():
+        return {}
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _check_names(tables)
+        tables = {
+            name: {key: value for key, value in table.items() if value not in ("", [])}
+            for name, table in tables.items()
+        }
+        msgspec.convert(tables, Config)
+    except UnicodeError:
+        raise FlowError("bad_config", f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        problem = str(error).replace("`$.", "`").replace(" | null", "")
+        raise FlowError("bad_config", f"{path}: {problem}. Edit that file.") from None
+    return tables
+
+
+def _check_names(tables: dict[str, Any]) -> None:
+    known = {table.name: [key.name for key in fields(table.type)] for table in fields(Config)}  # type: ignore[arg-type]
+    everything = [f"{name}.{key}" for name, keys in known.items() for key in keys]
+    for name, table in tables.items():
+        if not isinstance(table, dict):
+            raise ValueError(_unknown(f"`{name}` is outside any table", name, everything))
+        if name not in known:
+            raise ValueError(_unknown(f"there is no table `{name}`", name, list(known)))
+        for key in table.keys() - known[name]:
+            raise ValueError(_unknown(f"there is no key `{name}.{key}`", key, everything, name))
+
+
+def _unknown(problem: str, word: str, choices: list[str], table: str = "") -> str:
+    from difflib import SequenceMatcher
+
+    def likeness(choice: str) -> tuple[float, bool]:
+        parent, _, last = choice.rpartition(".")
+        return SequenceMatcher(None, word.lower(), last).ratio(), parent == table
+
+    return f"{problem}; the nearest is `{max(choices, key=likeness)}`"

@@ -1,0 +1,43 @@
+"""Compare two trees. Plumbing is used, so the user's diff settings change nothing."""
+
+from dataclasses import dataclass
+
+from flow.git.run import Git
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    status: str  # A, D, M or T
+    mode: str  # the new file's; 000000 when deleted
+    old: str  # blob ids; all zeros for a side that has no such file
+    new: str
+
+
+@dataclass(frozen=True)
+class Stat:
+    files: tuple[str, ...]
+    insertions: int
+    deletions: int
+
+
+def changes(git: Git, old: str, new: str) -> list[Change]:
+    fields = git.fields("diff-tree", "-r", "-z", "--no-renames", old, new)
+    found = []
+    for header, path in zip(fields[::2], fields[1::2], strict=True):
+        _, mode, old_blob, new_blob, status = header.split()
+        found.append(Change(path, status, mode, old_blob, new_blob))
+    return found
+
+
+def stat(git: Git, old: str, new: str) -> Stat:
+    fields = git.fields("diff-tree", "-r", "-z", "--numstat", "--no-renames", old, new)
+    rows = [field.split("\t", 2) for field in fields]
+    counted = [row for row in rows if row[0] != "-"]  # binary files have no lines
+    insertions, deletions = (sum(int(row[column]) for row in counted) for column in (0, 1))
+    return Stat(tuple(row[2] for row in rows), insertions, deletions)
+
+
+def patch(git: Git, old: str, new: str, *, binary: bool = False) -> bytes:
+    flags = ["-r", "--patch", "--no-color", *(["--binary"] if binary else [])]
+    return git.run("-c", "core.quotePath=false", "diff-tree", *flags, old, new)

@@ -1,0 +1,56 @@
+"""Find the flow that a folder belongs to, by reading files alone.
+
+This is on the path of every editor hook, so it imports nothing that Python has not already loaded.
+"""
+
+import os
+
+FOLDER = ".bugfix-flow"
+CONTROL = "bugfix-flow"
+POINTER = "bugfix-flow-id"  # in a worktree's git folder: the name of its flow's record
+
+
+def first_line(path: str) -> str | None:
+    try:
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            return file.readline(4096).strip()
+    except OSError:
+        return None
+
+
+def git_dir(root: str) -> str | None:
+    """The git folder of the checkout whose root is `root`."""
+    dot_git = os.path.join(root, ".git")
+    if os.path.isdir(dot_git):
+        return dot_git
+    line = first_line(dot_git) or ""
+    if not line.startswith("gitdir: "):
+        return None
+    return os.path.normpath(os.path.join(root, line.removeprefix("gitdir: ")))
+
+
+def common_dir(root: str) -> str | None:
+    """The repository's git folder, if `root` is the root of a linked worktree."""
+    own = git_dir(root)
+    relative = own and first_line(os.path.join(own, "commondir"))
+    return os.path.normpath(os.path.join(own, relative)) if own and relative else None
+
+
+def is_submodule(root: str) -> bool:
+    return f"{os.sep}modules{os.sep}" in (git_dir(root) or "") and common_dir(root) is None
+
+
+def flow_id(root: str) -> str | None:
+    own = git_dir(root)
+    return first_line(os.path.join(own, POINTER)) if own else None
+
+
+def flow_root(start: str) -> str | None:
+    """The worktree at or above `start` that holds a flow. A submodule is part of its worktree."""
+    folder = os.path.abspath(start)
+    while not (os.path.isfile(os.path.join(folder, FOLDER, "state")) or flow_id(folder)):
+        parent = os.path.dirname(folder)
+        if parent == folder or (git_dir(folder) and not is_submodule(folder)):
+            return None
+        folder = parent
+    return folder

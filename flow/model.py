@@ -1,0 +1,84 @@
+"""The values that layers hand to each other. Those in a flow's record are a stored format."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Severity = Literal["failed", "review", "note"]
+Verdict = Literal["proven", "review", "failed"]
+
+
+class Progress(Protocol):
+    """Where long work reports to. It is called from any thread, with untrusted text."""
+
+    def step(self, text: str) -> None:
+        """A new phase begins."""
+
+    def action(self, text: str) -> None:
+        """What the phase is doing now; the next call replaces it."""
+
+    def notice(self, text: str) -> None:
+        """Something that the user must get to read."""
+
+
+class Silent:
+    def step(self, text: str) -> None: ...
+    def action(self, text: str) -> None: ...
+    def notice(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Bug:
+    """What a report says. A field that it does not give is empty."""
+
+    text: str  # the whole report, less what its reader could not see
+    summary: str = ""
+    reproduction: str = ""
+    expected: str = ""
+    targets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    """Something that the fix must achieve, and the tests that the agent says show it."""
+
+    text: str
+    tests: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    message: str
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    name: str  # baseline, red, green or cross
+    command: str
+    passed: int
+    failed: int
+    skipped: int
+    seconds: float
+    cached: bool = False
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A test, and what it said when it failed."""
+
+    test: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    verdict: Verdict
+    base: str  # a commit
+    snapshot: str  # a tree
+    fail_to_pass: tuple[Failure, ...] = ()  # each with its failure on the old code
+    regressions: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()  # worst first
+    runs: tuple[RunSummary, ...] = ()
+    failures: tuple[Failure, ...] = ()  # what fails on the new code, for the next attempt
+    targets: tuple[Target, ...] = ()  # each with those of its linked tests that were seen to pass

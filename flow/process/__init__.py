@@ -1,0 +1,1 @@
+"""Subprocesses: `spawn.start` starts every one."""

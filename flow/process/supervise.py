@@ -1,0 +1,107 @@
+"""Run a program that may hang, flood its output or leave children behind.
+
+However the run ends, its whole process tree ends with it, and memory and the log stay bounded.
+"""
+
+import os
+import select
+import time
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from flow.process import spawn, tree
+
+LOG_HEAD = 4 << 20
+LOG_TAIL = 1 << 20
+LONGEST_LINE = 1 << 20
+_POLL = 0.05
+_CHUNK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Ended:
+    code: int
+    timed_out: bool
+    seconds: float
+
+
+def supervise(
+    argv: Sequence[str],
+    cwd: Path,
+    *,
+    env: Mapping[str, str],
+    log: Path,
+    timeout: float,
+    stdin: Path | None = None,
+    on_line: Callable[[str], None] | None = None,
+    on_tick: Callable[[], None] | None = None,
+) -> Ended:
+    """Run `argv` with its output and errors going to `log`. A callback may raise to end the run."""
+    tag, began = uuid.uuid4().hex[:12], time.monotonic()
+    env = {**env, **tree.tag_variables(tag)}
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with open(stdin or os.devnull, "rb") as source, log.open("wb", buffering=0) as file:
+        output = _Output(file, on_line)
+        streams = (source, spawn.PIPE, spawn.STDOUT)
+        with spawn.start(argv, cwd, env, streams, own_session=True) as child:
+            assert child.stdout
+            try:
+                while (running := child.poll() is None) and time.monotonic() - began < timeout:
+                    tree.raise_if_stopped()
+                    if on_tick:
+                        on_tick()
+                    if output.read(child.stdout, _POLL) == b"":
+                        time.sleep(0.002)  # it has closed its output, and is about to exit
+            finally:
+                tree.end(tag, session=child.pid)
+                output.finish(child.stdout)
+    return Ended(child.returncode, running, time.monotonic() - began)
+
+
+def tail(log: Path, size: int = 4000) -> str:
+    """The last lines of a log."""
+    with log.open("rb") as file:
+        skipped = file.seek(max(0, log.stat().st_size - size))
+        text = file.read().decode(errors="replace")
+    return (text.partition("\n")[2] or text if skipped else text).strip()
+
+
+class _Output:
+    """Writes the start and the end of a stream to a log, and hands over each line."""
+
+    def __init__(self, file: IO[bytes], on_line: Callable[[str], None] | None) -> None:
+        self._file, self._on_line = file, on_line
+        self._size = 0
+        self._tail = bytearray()
+        self._partial = b""
+
+    def read(self, pipe: IO[bytes], wait: float) -> bytes | None:
+        """Take in one chunk: empty at the end of the stream, None if nothing came."""
+        if not select.select([pipe], [], [], wait)[0]:
+            return None
+        chunk = os.read(pipe.fileno(), _CHUNK)
+        room = max(0, LOG_HEAD - self._size)
+        self._file.write(chunk[:room])
+        self._tail += chunk[room:]
+        del self._tail[:-LOG_TAIL]
+        self._size += len(chunk)
+        if self._on_line:
+            *lines, partial = (self._partial + chunk).split(b"\n")
+            self._partial = partial[:LONGEST_LINE]
+            for line in lines:
+                self._on_line(line.decode(errors="replace"))
+        return chunk
+
+    def finish(self, pipe: IO[bytes]) -> None:
+        """Read what the pipe still holds, without waiting on a process that escaped us."""
+        for _ in range(64):
+            if not self.read(pipe, 0):
+                break
+        if left_out := max(0, self._size - LOG_HEAD - LOG_TAIL):
+            self._file.write(f"\n[{left_out} bytes left out]\n".encode())
+        self._file.write(self._tail)
+        if self._on_line and self._partial:
+            self._on_line(self._partial.decode(errors="replace"))

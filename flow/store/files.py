@@ -1,0 +1,80 @@
+"""Write a file atomically; save and load the dataclasses that we store."""
+
+import json
+import os
+import threading
+import time
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from flow.errors import FlowError
+
+T = TypeVar("T")
+
+VERSION = 1
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def write(path: Path, content: str | bytes) -> None:
+    data = content if isinstance(content, bytes) else content.encode(errors="surrogateescape")
+    draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise FlowError(
+            "write_failed",
+            f"Cannot write {path}: {error.strerror}. The file is as it was. "
+            "Mend that, then run the command again.",
+        ) from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_json(path: Path, value: object) -> None:
+    # A file name that is not UTF-8 holds lone surrogates, which only an escape can carry.
+    text = json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+    write(path, text.encode(errors="backslashreplace"))
+
+
+def read_json(path: Path, remedy: str) -> Any:
+    try:
+        return json.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeError:
+        raise FlowError("bad_file", f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise FlowError("bad_file", f"{path} is not valid JSON: {error}. {remedy}") from None
+
+
+def save(path: Path, value: object) -> None:
+    """Store a dataclass, with the version of its format."""
+    write_json(path, {"version": VERSION, **msgspec.to_builtins(value)})
+
+
+def load(path: Path, kind: type[T]) -> T | None:
+    """What `save` stored, or None if there is no such file."""
+    remedy = "Repair it or move it away, then run the command again."
+    try:
+        stored = read_json(path, remedy)
+        if msgspec.convert(stored, _Versioned).version > VERSION:
+            message = f"{path} was written by a later bugfix-flow. Upgrade this one."
+            raise FlowError("newer_format", message)
+        return msgspec.convert(stored, kind)
+    except FileNotFoundError:
+        return None
+    except msgspec.ValidationError as error:
+        raise FlowError("bad_file", f"{path} is damaged: {error}. {remedy}") from None
+
+
+class _Versioned(msgspec.Struct):
+    version: int

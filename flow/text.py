@@ -1,0 +1,43 @@
+"""Make other people's text safe and short enough to show."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[@-Z\\-_])")
+_NOT_ASCII_TEXT = re.compile(r"[^\t\n -~]")
+# Variation selectors and Hangul fillers show nothing, but Unicode files them as marks and letters.
+_BLANK = re.compile("[\u034f\u115f\u1160\u3164\uffa0\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+
+
+def plain(text: str) -> str:
+    """`text` without escape sequences, control characters or invisible ones."""
+    return _NOT_ASCII_TEXT.sub(_if_visible, _ESCAPE.sub("", text))
+
+
+def _if_visible(match: re.Match[str]) -> str:
+    category = unicodedata.category(match[0])
+    if category == "Cs":  # a byte that was not UTF-8
+        return "\ufffd"
+    return "" if category in ("Cc", "Cf") or _BLANK.match(match[0]) else match[0]
+
+
+def one_line(text: str, width: int = 200) -> str:
+    line = " ".join(plain(text).split())
+    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    """The first few of `names`, and how many more there are."""
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(one_line(name) for name in names[:most]) + rest
+
+
+def fenced(text: str, language: str = "") -> str:
+    """A Markdown code block that nothing in `text` can close."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
