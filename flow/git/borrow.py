@@ -1,0 +1,111 @@
+"""Write a tree into a folder outside the repository, and give it a `.git` that borrows objects.
+
+The files are written by the repository's own git folder with an index of ours, so its filters,
+their keys, its attributes and its line endings apply as they do in a worktree.
+"""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from flow.git.run import Git
+
+# Each of these, as a user may have set it, would leave a file out or let an edit go unseen.
+_EXACT = (
+    "core.bare=false",
+    "core.checkStat=default",
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "core.ignoreStat=false",
+    "core.sparseCheckout=false",
+    "core.splitIndex=false",
+    "core.trustctime=true",
+    "core.untrackedCache=false",
+    "index.sparse=false",
+    "submodule.recurse=false",
+)
+_CONVERSION = (
+    r"^(filter\.|core\.(autocrlf|eol|symlinks|filemode|ignorecase|precomposeunicode"
+    r"|attributesfile|excludesfile)$)"
+)
+_COPIED = ("shallow", "info/attributes", "info/exclude")
+
+Settings = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    kind: str  # blob, tree or commit
+    id: str
+
+
+def _git(store: Path, folder: Path | None = None, **env: str) -> Git:
+    # A work tree is always named: a submodule's `core.worktree` may be a folder that is gone.
+    folder = folder or store
+    return Git(folder, {"GIT_DIR": str(store), "GIT_WORK_TREE": str(folder), **env})
+
+
+def entries(store: Path, tree: str) -> list[Entry]:
+    rows = (row.split("\t", 1) for row in _git(store).fields("ls-tree", "-r", "-t", "-z", tree))
+    return [Entry(path, *header.split()[1:]) for header, path in rows]
+
+
+def has_commit(store: Path, commit: str) -> bool:
+    git = _git(store, GIT_NO_LAZY_FETCH="1")
+    return git.succeeds("cat-file", "-e", f"{commit}^{{commit}}")
+
+
+def conversion(store: Path) -> Settings:
+    """The settings that decide which bytes a blob becomes."""
+    found = _git(store).fields("config", "-z", "--get-regexp", _CONVERSION, ok=(0, 1))
+    parts = (field.partition("\n") for field in found)
+    return [(key, value if valued else "true") for key, valued, value in parts]
+
+
+def submodule_names(store: Path, tree: str) -> dict[str, str]:
+    """Each submodule's name, by its path."""
+    args = ("--blob", f"{tree}:.gitmodules", "-z", "--get-regexp", r"^submodule\..*\.path$")
+    pairs = (field.partition("\n") for field in _git(store).fields("config", *args, ok=(0, 1, 128)))
+    return {path: key.removeprefix("submodule.").removesuffix(".path") for key, _, path in pairs}
+
+
+def write_files(store: Path, tree: str, folder: Path, index: Path) -> None:
+    """Write every file of `tree` that `index` does not show to be in `folder` already."""
+    flags = [flag for setting in _EXACT for flag in ("-c", setting)]
+    _git(store, folder, GIT_INDEX_FILE=str(index)).run(*flags, "read-tree", "-u", "--reset", tree)
+
+
+def write_git_folder(store: Path, head: str, folder: Path, index: Path, settings: Settings) -> None:
+    """What `git clone --shared` makes, but with no remote to push to, and shared if shallow too."""
+    git = _git(store)
+    commit = git.text("rev-parse", "--verify", "--end-of-options", f"{head}^{{commit}}")
+    tags = git.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+    own = folder / ".git"
+    for name in ("objects/info", "refs/heads", "refs/tags", "info"):
+        (own / name).mkdir(parents=True)
+    (own / "objects/info/alternates").write_bytes(os.fsencode(store / "objects") + b"\n")
+    (own / "HEAD").write_text(f"{commit}\n")
+    (own / "packed-refs").write_bytes(tags)
+    if len(commit) == 64:
+        sha256 = [("core.repositoryformatversion", "1"), ("extensions.objectformat", "sha256")]
+        settings = [*settings, *sha256]
+    (own / "config").write_bytes(os.fsencode("".join(_config_entry(*pair) for pair in settings)))
+    shutil.copy2(index, own / "index")
+    for name in _COPIED:
+        if (store / name).is_file():
+            shutil.copyfile(store / name, own / name)
+    if (store / "git-crypt").is_dir():  # its filter looks for the keys in the git folder
+        (own / "git-crypt").symlink_to(store / "git-crypt")
+
+
+def _config_entry(key: str, value: str) -> str:
+    section, _, rest = key.partition(".")
+    subsection, _, name = rest.rpartition(".")
+    header = f"{section} {_quoted(subsection)}" if subsection else section
+    return f"[{header}]\n\t{name} = {_quoted(value)}\n"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
