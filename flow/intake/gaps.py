@@ -1,0 +1,30 @@
+"""What a report leaves out, and whether work can start without it."""
+
+from flow.intake.blanks import is_thin
+from flow.intake.parse import account
+from flow.model import Bug
+
+QUESTIONS = {
+    "summary": "What goes wrong? One sentence will do.",
+    "reproduction": "How can it be reproduced? Give the steps or a command.",
+    "expected": "What should happen instead?",
+}
+
+
+def missing(bug: Bug) -> list[str]:
+    absent = {
+        "summary": is_thin(bug.summary),
+        "reproduction": not bug.reproduction.strip(),
+        "expected": not bug.expected.strip(),
+    }
+    return [field for field in QUESTIONS if absent[field]]
+
+
+def enough(bug: Bug) -> bool:
+    """A short title will do when the text below it says more."""
+    return len(missing(bug)) < len(QUESTIONS) or bool(bug.targets) or not is_thin(account(bug.text))
+
+
+def targets(bug: Bug) -> tuple[str, ...]:
+    fallback = bug.expected.strip() or bug.summary.strip()
+    return bug.targets or ((fallback,) if fallback else ())

@@ -1,0 +1,85 @@
+"""Get a report's text from a file, a stream or an argument."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+from flow.errors import FlowError
+from flow.text import one_line, plain
+
+LIMIT = 1024 * 1024
+
+
+def from_file(path: Path) -> str:
+    name = one_line(str(path))
+    try:
+        with path.open("rb") as stream:
+            data = _take(stream)
+    except OSError as error:
+        raise FlowError(
+            "report_unreadable",
+            f"Cannot read the report {name}: {error.strerror}. "
+            "Give --file the path of a text file that you can read.",
+        ) from error
+    return _text(data, f"The report {name}")
+
+
+def from_stream(stream: BinaryIO) -> str:
+    try:
+        data = _take(stream)
+    except OSError as error:
+        raise FlowError(
+            "report_unreadable",
+            f"Cannot read the report: {error.strerror}. Save it and pass it with --file.",
+        ) from error
+    return _text(data, "The report")
+
+
+def from_text(text: str) -> str:
+    """An argument's bytes that are not UTF-8 arrive as surrogate escapes: decode those again."""
+    try:
+        data = text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # half of a surrogate pair, which JSON can carry
+        data = text.encode("utf-8", "replace")
+    if data.decode("utf-8", "replace") != text:
+        return _text(data, "The report")
+    _check_size(data, "The report")
+    return _checked(text.removeprefix("\ufeff"), "The report")
+
+
+def _take(stream: BinaryIO) -> bytes:
+    """Up to one byte past the limit. An unbuffered pipe hands over less than it is asked for."""
+    data = bytearray()
+    while len(data) <= LIMIT and (chunk := stream.read(LIMIT + 1 - len(data))):
+        data += chunk
+    return bytes(data)
+
+
+def _text(data: bytes, subject: str) -> str:
+    from bs4 import UnicodeDammit
+
+    _check_size(data, subject)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    return _checked(text or "", subject)
+
+
+def _check_size(data: bytes, subject: str) -> None:
+    if len(data) > LIMIT:
+        raise FlowError(
+            "report_too_large",
+            f"{subject} is over the limit of 1 MiB. "
+            "Shorten it: keep long logs in a file, and give that file's path in the report.",
+        )
+
+
+def _checked(text: str, subject: str) -> str:
+    if "\0" in text:
+        raise FlowError(
+            "report_unreadable",
+            f"{subject} is not text: it holds NUL bytes. Save it as plain text in UTF-8.",
+        )
+    if not plain(text).strip():
+        raise FlowError(
+            "report_empty",
+            f"{subject} is empty. Say what goes wrong, how to see it, and what you expected.",
+        )
+    return text

@@ -1,0 +1,24 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from flow.intake import gaps, read
+from flow.intake.parse import parse
+
+REPORTS = Path(__file__).parent / "reports"
+EXPECTED = json.loads((REPORTS / "expected.json").read_bytes())
+
+
+@pytest.mark.parametrize(("name", "expected"), EXPECTED.items(), ids=list(EXPECTED))
+def test_sample(name, expected):
+    bug = parse(read.from_file(REPORTS / name))
+    assert gaps.enough(bug) == (expected is not None)
+    if expected is None:
+        assert gaps.missing(bug) == ["summary", "reproduction", "expected"]
+        return
+    assert gaps.missing(bug) == []
+    for field in ("summary", "reproduction", "expected"):
+        assert expected[field] in getattr(bug, field)
+    for part, target in zip(expected["verification_targets"], gaps.targets(bug), strict=True):
+        assert part in target
