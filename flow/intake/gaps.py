@@ -4,6 +4,8 @@ from flow.intake.blanks import is_thin
 from flow.intake.parse import account
 from flow.model import Bug
 
+_GLANCE = 64 * 1024  # far more text than it takes to find four words
+
 QUESTIONS = {
     "summary": "What goes wrong? One sentence will do.",
     "reproduction": "How can it be reproduced? Give the steps or a command.",
@@ -22,7 +24,9 @@ def missing(bug: Bug) -> list[str]:
 
 def enough(bug: Bug) -> bool:
     """A short title will do when the text below it says more."""
-    return len(missing(bug)) < len(QUESTIONS) or bool(bug.targets) or not is_thin(account(bug.text))
+    if len(missing(bug)) < len(QUESTIONS) or bug.targets:
+        return True
+    return not is_thin(account(bug.text[:_GLANCE]))
 
 
 def targets(bug: Bug) -> tuple[str, ...]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from flow.intake.visible import ITEM, Line, masked
+from flow.intake.visible import ITEM, Line, is_item, masked
 from flow.intake.words import Kind, kind_of
 
 BOLD, PLAIN = 7, 8  # ranks below the six levels of heading
 FIELDS = ("reproduction", "expected", "targets", "actual")
 
 _LEAD = re.compile(rf"([ \t>\u3000]*+)({ITEM})?")
+_BOX = re.compile(rf"\s*+(?:{ITEM})?\[[ xX]\] ")
 _HEADING = re.compile(r"(#{1,6})(?:\s|(?=[^\W\d]))|h([1-6])\. |<h([1-6])>|(={2,6}) (?=.*= *$)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*$")
 _TAG = re.compile(r"</?(?:h[1-6]|details|summary|p|u)(?: open)?>")
@@ -57,14 +58,14 @@ def pieces(lines: list[Line]) -> Iterator[Piece]:
         elif line.code or not line.text.strip():
             first, fresh = first and not line.code, True
             yield line, None
-        elif _ASSERTED.match(after.text) and line.text.lstrip()[:8].lower() == "expected":
+        elif "xpected" in line.text[:20] and _ASSERTED.match(after.text):
             yield Line(line.text, True), None  # a test runner's output, pasted bare
         else:
             label = _label(line.text, first, fresh)
             if _UNDERLINE.match(after.text) and not after.code:
                 heading = _underlined(line.text, after.text, label, first, fresh)
                 label, underlined = heading or label, heading is not None
-            yield from _split(line, label)
+            yield from _split(line, label) if _INLINE.search(line.text) else [(line, label)]
             first, fresh = False, underlined
 
 
@@ -83,6 +84,8 @@ def _label(text: str, first: bool, fresh: bool) -> Label | None:
     assert lead
     body, item = text[lead.end() :].rstrip(), bool(lead[2])
     label: Label | None
+    if len(body) < 2 or body.startswith("Traceback (most") or _BOX.match(text):
+        return None
     if heading := _HEADING.match(body):
         level = int(heading[2] or heading[3] or len(heading[1] or heading[4]))
         label = _heading(body[heading.end() :], level, first)
@@ -161,7 +164,7 @@ def _plain(body: str, fresh: bool, item: bool) -> Label | None:
 def _split(line: Line, label: Label | None) -> Iterator[Piece]:
     """Cut "X crashes. Steps: … Expected: …" before each label that follows other text."""
     text = label.value if label else line.text
-    found = list(_inner_labels(text, label)) if _INLINE.search(text) else []
+    found = list(_inner_labels(text, label)) if not _BOX.match(line.text) else []
     is_log = found and _LOG.match(text) and not (label and label.kind == "reproduction")
     if not found or (is_log and all(kind != "reproduction" for _, _, kind in found)):
         yield line, label
@@ -169,11 +172,12 @@ def _split(line: Line, label: Label | None) -> Iterator[Piece]:
     head = text[: found[0][0]].rstrip(" ,;|，；—–-")
     whole = line.text[: line.text.rfind(text)] + head
     yield Line(whole), label and replace(label, value=head)
+    indent, item = len(line.text) - len(line.text.lstrip()), is_item(line.text)
     stops = [start for start, _, _ in found[1:]]
     for (start, end, kind), stop in zip(found, [*stops, len(text)], strict=True):
         value = text[end:stop].strip()
         value = value.rstrip(" ,;|，；—–") if stop < len(text) else value
-        yield Line(text[start:stop]), Label(kind, PLAIN, text[start:end], value)
+        yield Line(text[start:stop]), Label(kind, PLAIN, text[start:end], value, indent, item)
 
 
 def _inner_labels(text: str, label: Label | None) -> Iterator[tuple[int, int, Kind]]:
@@ -200,6 +204,7 @@ def _starts(window: str, after_label: bool) -> list[int]:
     for word in list(re.finditer(r"(?<=\S) +(?=\S)", window[clause:]))[-5:]:
         rest = window[clause + word.end() :]
         known = after_label and rest in ("expected", "actual", "got")
-        if known or rest.startswith("**") or rest[0].isupper() or not rest[0].isascii():
+        capital = rest[0].isupper() and not rest.startswith("I ")
+        if known or capital or rest.startswith("**") or not rest[0].isascii():
             starts.append(clause + word.end())
     return starts

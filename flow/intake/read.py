@@ -1,5 +1,6 @@
 """Get a report's text from a file, a stream or an argument."""
 
+import codecs
 from pathlib import Path
 from typing import BinaryIO
 
@@ -58,6 +59,8 @@ def _text(data: bytes, subject: str) -> str:
     from bs4 import UnicodeDammit
 
     _check_size(data, subject)
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return _checked("", subject)  # an empty file, as Notepad saves one
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
     return _checked(text or "", subject)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from flow.intake import blanks
 from flow.intake.labels import BOLD, PLAIN
@@ -9,11 +10,15 @@ from flow.intake.sections import Section
 from flow.intake.visible import ITEM, Line
 from flow.text import one_line
 
-_TAG = r"(?:bug(?: ?report)?|issue|problem|defect|title|缺陷|[问問][题題]|故障|[错錯][误誤])(?:反[馈饋]|[报報]告)?"
+_TAG = (
+    r"(?:bug(?: ?report)?|issue|problem|defect|title|缺陷|[问問][题題]|故障|[错錯][误誤])"
+    r"(?:反[馈饋]|[报報]告)?"
+)
 _SIGN = r"(?::bug:|[🐛🐞🪲]| ){0,4}+"
 _PREFIX = re.compile(
     rf"{_SIGN}(?:[\[【(]{_SIGN}{_TAG} ?[\]】)] ?(?:[:：]|[-–—] )?"
-    rf"|\*{{0,2}}{_TAG}(?: #?\d+)?\*{{0,2}} ?(?:[:：](?!:)(?:\*\*)?|[-–—](?: |$)))|:bug:|[🐛🐞🪲]|#{{1,6}} ",
+    rf"|\*{{0,2}}{_TAG}(?: #?\d+)?\*{{0,2}} ?(?:[:：](?!:)(?:\*\*)?|[-–—](?: |$)))"
+    r"|:bug:|[🐛🐞🪲]|#{{1,6}} ",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
@@ -21,6 +26,7 @@ _ASIDE = re.compile(
     r"|</?\w+[^<>]*>$|!\[[^\]]*\]\([^)]*\)$|`{3}[^`]*$|~{3}|[\W_]*$",
     re.IGNORECASE,
 )
+_TITLE = re.compile("title|subject|[标標][题題]|主[题題旨]", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 
 
@@ -65,9 +71,6 @@ def _candidates(sections: list[Section]) -> Iterator[str]:
             yield _first_line(section.written)
 
 
-_TITLE = re.compile("title|subject|[标標][题題]|主[题題旨]", re.IGNORECASE)
-
-
 def _is_title(top: Section, sections: list[Section]) -> bool:
     """Whether the first heading is the reporter's own, not a question from a form."""
     label = top.label
@@ -109,7 +112,7 @@ def _unwrapped(lines: list[Line]) -> str:
     text = lines[0].text.strip()
     if len(lines) > 1 and re.match(ITEM, lines[1].text):
         text = re.sub(f"^{ITEM}", "", text)
-    for before, line in zip(lines, lines[1:], strict=False):
+    for before, line in pairwise(lines):
         ended = len(before.text) < 60 or before.text.rstrip().endswith((".", "!", "?", ":"))
         if ended or line.code or not line.text[:1].islower():
             break

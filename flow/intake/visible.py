@@ -5,10 +5,12 @@ are wanted as typed.
 """
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from flow.intake.words import kind_of
 from flow.text import plain
 
 ITEM = r"(?:[-*+•·▪‣◦–]|\d{1,3}[.)])[ \t]+"
@@ -18,9 +20,8 @@ _LATE_OPENING = re.compile(r"([^`]*+)(`{3,}+)\w*\s*$")
 _TICKS = re.compile(r"`+")
 _COMMENT = re.compile(r"(?<!\\)<!--")
 _BEFORE_BLOCK = re.compile(rf"[ \t>]*+(?:{ITEM})?<")
-_DEFINITION = re.compile(
-    rf"""[ \t>]*+(?:{ITEM})?\[(?!\^)([^\]]++)\]:\s*+(<[^>]*+>|\S++)(?:\s*$|\s++(["'(]))"""
-)
+_DEFINITION = re.compile(rf"[ \t>]*+(?:{ITEM})?\[(?!\^)([^\]]++)\]:\s*+(<[^>]*+>|\S++)\s*+")
+_TITLE_ENDS = {"(": ")", '"': '"', "'": "'"}
 _REFERENCE = re.compile(r"\[([^\[\]\n]++)\](?!:)")
 _LINK = re.compile(r"[#<]|.*?(?:/|\.[a-z])")
 
@@ -51,7 +52,7 @@ def lines(report: str) -> list[Line]:
     text = re.sub("\r{0,2}\n|[\r\x85\u2028\u2029]", "\n", report)
     text = text.removeprefix("\ufeff")
     # An invisible character can spoil a fence, so comments go before those characters do.
-    if plain(text) != text and ("<!--" in text or "]:" in text):
+    if ("<!--" in text or "]:" in text) and plain(text) != text:
         text = "\n".join(line.text for line in _scan(text))
     return list(_scan(plain(text)))
 
@@ -114,9 +115,11 @@ def _scan(text: str) -> Iterator[Line]:
                 row = _uncommented(row, number, source, last_close)
                 if not row.strip():
                     continue
-            if "]:" in row and _is_hidden_definition(row, number, rows, source, used):
+            if "]:" in row and (height := _hidden_definition(row, number, rows, used)):
+                for _ in range(height - 1):
+                    next(source, None)
                 continue
-            if late := _LATE_OPENING.match(row):
+            if "```" in row and (late := _LATE_OPENING.match(row)):
                 fence = _Fence(late[2], late[1], real=False) if _ends_label(late[1]) else fence
             yield Line(row)
 
@@ -145,30 +148,39 @@ def _uncommented(row: str, number: int, source: Iterator[tuple[int, str]], last_
     return "".join(kept) + row[at:]
 
 
-def _is_hidden_definition(
-    row: str, number: int, rows: list[str], source: Iterator[tuple[int, str]], used: set[str]
-) -> bool:
-    """Whether `row` is a comment such as `[//]: # (text)`; its further lines leave `source`."""
+def _hidden_definition(row: str, number: int, rows: list[str], used: set[str]) -> int:
+    """How many lines, from `row` on, are a comment such as `[//]: # (text)`."""
     match = _DEFINITION.match(row)
     if not match:
-        return False
-    name, address, quote = match.groups()
-    if not quote and name.casefold() in used:
-        return False  # a link's address, which its reader can follow
-    if not (_LINK.match(address) or name.casefold() in ("//", "comment", "_")):
-        return False  # "[Bug]: crash" and "[Expected]: 3" are meant to be read
-    if quote:
-        close = ")" if quote == "(" else quote
-        title = [row[match.end() :], *rows[number + 1 : number + 20]]
-        for extra, part in enumerate(title):
-            if part.rstrip().endswith(close):
-                for _ in range(extra):
-                    next(source, None)
-                return True
-            if close in part or (extra and not part.strip()):
-                break
-    return not quote
+        return 0
+    name, address, rest = match[1], match[2], row[match.end() :]
+    # "[Bug]: export.py" has a definition's form, but is meant to be read.
+    is_label = kind_of(name) != "unknown" and address not in ("#", "<>")
+    if rest:
+        return 0 if is_label and number == 0 else _title_height(rest, number, rows)
+    if is_label or not (_LINK.match(address) or name.casefold() in ("//", "comment")):
+        return 0
+    below = _title_height("".join(rows[number + 1 : number + 2]).strip(), number + 1, rows)
+    return 0 if name.casefold() in used and not below else 1 + below
+
+
+def _title_height(start: str, number: int, rows: list[str]) -> int:
+    """How many lines a link's title takes, if `start` on line `number` begins one."""
+    if start[:1] not in _TITLE_ENDS:
+        return 0
+    close = _TITLE_ENDS[start[0]]
+    for at in range(number, len(rows)):
+        part = re.sub(r"\\.", "x", start[1:] if at == number else rows[at]).strip()
+        if part.endswith(close):
+            return at - number + 1
+        if close in part or (at > number and (not part or start[0] in part)):
+            break
+    return 0
 
 
 def is_item(text: str) -> bool:
     return bool(_LIST.match(text))
+
+
+def joined(lines: list[Line]) -> str:
+    return textwrap.dedent("\n".join(line.text for line in lines)).rstrip()

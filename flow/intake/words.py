@@ -25,10 +25,10 @@ Kind = Literal[
 ]
 
 _SIMPLIFIED = str.maketrans(
-    "現驟復複覆預結為爲驗標準條問題實際發麼麽狀況環統誌錯誤訊圖補資說簡應該當範碼備註關與況運執輸"
-    "額詳細報確認檢單項議決瀏覽設裝軟體優級嚴響頻機試測過觸樣們請這個異敘總內義來見觀處對會產經務戶",
-    "现骤复复复预结为为验标准条问题实际发么么状况环统志错误讯图补资说简应该当范码备注关与况运执输"
-    "额详细报确认检单项议决浏览设装软体优级严响频机试测过触样们请这个异叙总内义来见观处对会产经务户",
+    "現驟復複覆預結為爲驗標準條問題實際發麼況環統誌錯誤訊圖補資說簡應該當範碼備註關與運執輸額"
+    "詳細報確認檢單項議決瀏覽設裝軟體優級嚴響頻機試測過觸樣們請這個異敘總內義來見觀處對會號則疊饋",
+    "现骤复复复预结为为验标准条问题实际发么况环统志错误讯图补资说简应该当范码备注关与运执输额"
+    "详细报确认检单项议决浏览设装软体优级严响频机试测过触样们请这个异叙总内义来见观处对会号则叠馈",
 )
 _FILLER = (
     "a an the this that it its is was are were be been i we you your my our me us to of for in on "
@@ -37,8 +37,9 @@ _FILLER = (
     "behaviou?rs? results? outcomes? output happen(?:s|ed|ing)? see get occur s minimal minimum "
     "simple short brief(?:ly)? detailed exact clear concise complete full relevant optional "
     "required applicable possible instead about info(?:rmation)? details? "
-    "的 了 是 你 您 我们? 请 这个? 该 此 所 或 和 与 及 以及 什么 如何 怎么 怎样 样 一下 问题 错误 缺陷 故障 异常 "
-    "行为 结果 表现 效果 情况 状况 输出 发生 看到 得到 出现 遇到 到 提供 描述 说明 详细 具体 简要 简单 最小化? "
+    "的 了 是 你 您 我们? 请 这个? 该 此 所 或 和 与 及 以及 什么 如何 怎么 怎样 样 一下 "
+    "问题 错误 缺陷 故障 异常 简要 简单 最小化? 以下 如下 "
+    "行为 结果 表现 效果 情况 状况 输出 发生 看到 得到 出现 遇到 到 提供 描述 说明 详细 具体 "
     "相关 可选 必填 选填 信息 资讯 讯息 内容 有 会 可 能 地"
 )
 # Kind: (key words, filler of its own). The first kind that fits wins; "_" stands for a space.
@@ -46,7 +47,8 @@ _WORDS: dict[Kind, tuple[str, str]] = {
     "targets": (
         "acceptance acs? criteri(?:a|on) definition_of_done dod done_(?:when|if|means) "
         "(?:fixed|resolved|complete)_(?:when|if) verification_(?:targets?|checklist) "
-        "conditions_of_satisfaction 验收 (?:完成|接受|通过|成功|验证|允收)的?(?:标准|条件|定义|准则|目标)",
+        "conditions_of_satisfaction 验收 "
+        "(?:完成|接受|通过|成功|验证|允收)的?(?:标准|条件|定义|准则|目标)",
         "tests? testing success exit completion done fix verification checklist conditions? checks "
         "requirements considered 标准 条件 准则 要求 清单 项目? 点 要点 测试 指标",
     ),
@@ -54,7 +56,8 @@ _WORDS: dict[Kind, tuple[str, str]] = {
         "expect(?:ed|ing|ations?|s)? desired (?:intended|correct|ideal|wanted|proper)_"
         "(?:behaviou?r|results?|output|outcome) should_(?:have_|it_|you_|i_|be_)?"
         "(?:happen(?:ed|ing)?|do|see|be|work) supposed_to (?:like|want(?:ed)?)_to_(?:see|happen) "
-        "预期 期望 期待 预计结果 希望 (?:正确|理想|正常|应有)的?(?:行为|结果|表现|效果|输出) 应[该当]",
+        "预期 期望 期待 预计结果 希望 "
+        "(?:正确|理想|正常|应有)的?(?:行为|结果|表现|效果|输出) 应[该当]",
         "correct value response return state functionality think thought vs versus actual "
         "正确 现象 值 返回 中 实际 达到 响应",
     ),
@@ -90,13 +93,16 @@ _WORDS: dict[Kind, tuple[str, str]] = {
         "impact frequency reproducibility regression related references? labels? assignees? "
         "reporter reported_by author from date cc components? affected out_of_scope tasks? todo "
         "next_steps participation contribut(?:e|ion|ing) confirmations? validations? "
-        "环境 版本 系统 平台 浏览器 设备 装置 截图 附件 补充 其[他它] 附加 额外 上下文 背景 检查 清单 确认 自查 "
+        "环境 版本 系统 平台 浏览器 设备 装置 截图 附件 补充 其[他它] 附加 额外 上下文 背景 "
+        "检查 清单 确认 自查 "
         "解决 修复 原因 建议 优先级 严重 影响 频率 概率 几率 机率 联系 参考 待办",
         "python node app software hardware used using suggested proposed known there issues links? "
-        "notes? comments? screen 号 操作 作业 运行 软件 软体 方案 方法 程度 范围 方式 分析 提交前 资料 [复重]现",
+        "notes? comments? screen 号 操作 作业 运行 软件 软体 "
+        "方案 方法 程度 范围 方式 分析 提交前 资料 [复重]现",
     ),
     "banner": (
-        "(?:bug|issue|problem|defect)_(?:report|template) (?:bug_?|问题|缺陷|错误)(?:报告|反馈|回报)",
+        "(?:bug|issue|problem|defect)_(?:report|template) "
+        "(?:问题|缺陷|错误)(?:报告|反馈|回报) bug_?(?:报告|反馈|回报)",
         "new",
     ),
     "minor": (
@@ -118,9 +124,11 @@ _ALONE: dict[str, Kind] = {
 # A heading may hold other words too. "Does it reproduce in the latest version?" asks for no steps.
 _LOOSE: tuple[Kind, ...] = ("targets", "expected", "reproduction", "actual", "logs", "other")
 _NOT_STEPS = re.compile(
-    r"^(?:does|is|can you|did you|have you|which) |\b(?:latest|often|rate|next|troubleshoot\w*)\b"
+    r"^(?:did you|have you|which) |\b(?:latest|often|rate|next|troubleshoot\w*)\b"
     r"|\b(?:fix|resolve|versions?|frequency)\b|是否|能否|[频概几机]率|版本|解决|修复|排查"
 )
+_CRITERIA = re.compile(r"(?:acceptance|success) (?:criteri|test|check)|definition of done|验收")
+_YES_OR_NO = re.compile(r"(?:does|is|can you) (?!provide|share|give|describe)|是否|能否")
 _ASIDE = re.compile(r"\([^()]*\)")
 _SHORTCODE = re.compile(r":[a-z_]+:")
 
@@ -134,6 +142,7 @@ def _any_of(words: str) -> str:
 
 
 _KEYS = {kind: re.compile(_any_of(keys)) for kind, (keys, _) in _WORDS.items()}
+_ANY_KEY = re.compile(_any_of(" ".join(keys for keys, _ in _WORDS.values())))
 
 
 @lru_cache
@@ -152,12 +161,18 @@ def kind_of(label: str, loose: bool = False) -> Kind:
     phrase = re.sub(r"^(?:\d+ )+|^[一二三四五六七八九十] ", "", phrase)
     if phrase in _ALONE:
         return _ALONE[phrase]
+    if not _ANY_KEY.search(phrase):
+        return "unknown"
     keyed = [kind for kind, keys in _KEYS.items() if keys.search(phrase)]
+    if "reproduction" in keyed and _YES_OR_NO.match(phrase):
+        return "other" if loose else "unknown"
     for kind in keyed:
         if not _filler(kind).sub("", _KEYS[kind].sub(" ", phrase)).strip():
             return kind
-    if not loose or "minor" in keyed and re.search(r"\d", phrase):
+    if not loose or ("minor" in keyed and re.search(r"\d", phrase)):
         return "unknown"
+    if "targets" in keyed and not _CRITERIA.search(phrase):
+        return "other" if "other" in keyed else "unknown"
     if "reproduction" in keyed and _NOT_STEPS.search(phrase):
         return "other"
     if re.search(r"\b(?:as|not) expected|不符合?预期|[非与]预期", phrase):
