@@ -9,6 +9,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from flow import lookup
 from flow.git.run import Git
 
 # Each of these, as a user may have set it, would leave a file out or let an edit go unseen.
@@ -98,6 +99,12 @@ def write_git_folder(store: Path, head: str, folder: Path, index: Path, settings
             shutil.copyfile(store / name, own / name)
     if (store / "git-crypt").is_dir():  # its filter looks for the keys in the git folder
         (own / "git-crypt").symlink_to(store / "git-crypt")
+
+
+def lender(folder: Path) -> Path | None:
+    """The `store` that `folder` was written from."""
+    objects = lookup.first_line(str(folder / ".git/objects/info/alternates"))
+    return Path(objects).parent if objects else None
 
 
 def _config_entry(key: str, value: str) -> str:

@@ -51,8 +51,17 @@ def prune(repo: Repo) -> None:
             _remove(lock.with_suffix(""))
 
 
+def lender(folder: Path) -> Path | None:
+    """The repository's git folder, if `folder` is the root of a scratch checkout."""
+    return borrow.lender(folder) if folder.is_relative_to(_pools()) else None
+
+
+def _pools() -> Path:
+    return config.user_folder("cache").resolve() / "scratch"
+
+
 def _pool(repo: Repo) -> Path:
-    return config.user_folder("cache").resolve() / "scratch" / _digest(str(repo.common))
+    return _pools() / _digest(str(repo.common))
 
 
 def _digest(value: object) -> str:

@@ -1,0 +1,39 @@
+"""Tell one state of the borrowed environment from another, from folder listings alone."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+
+from flow.git.repo import Repo
+from flow.worktrees.environment import generated, interpreter, node, overlay, roots
+from flow.worktrees.environment.interpreter import Python, stamp
+from flow.worktrees.environment.target import survey
+
+
+def identity(repo: Repo, dir: str) -> str:
+    """The same from any terminal and any worktree, with the environment active or not."""
+    target = survey(repo, repo.main, dir)
+    env = target.redirect_variables(overlay.outer_env())
+    parts: list[object] = [env.get(name, "") for name in ("PYTHONPATH", "NODE_PATH")]
+    python = interpreter.find(repo, dir, env) if target.has_python or repo.bare else None
+    if python:
+        parts += [python.prefix, python.version, stamp(python.executable), *packages(python)]
+    if program := shutil.which("node", path=env.get("PATH")):
+        parts += [os.path.realpath(program), stamp(program)]
+    for folder in node.folders(target):
+        for entry in node.entries(repo.main / folder):
+            if entry.is_symlink():
+                parts.append((str(entry), os.readlink(entry)))
+            else:  # an install makes the folder anew
+                parts.append((str(entry), stamp(entry)))
+    supplied = generated.needed(target, roots.find(target, python).roots if python else ())
+    parts += [(path, stamp(repo.main / path)) for path in sorted(supplied)]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def packages(python: Python) -> Iterator[object]:
+    """A package's own folder is not dated: importing it may add bytecode there."""
+    for path in python.glob("*"):
+        if path.name != "__pycache__":
+            yield path.name, stamp(path) if path.suffix else None
