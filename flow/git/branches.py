@@ -1,0 +1,44 @@
+"""Name, make, move and delete branches. Each change states the value that it expects to find."""
+
+from flow.git.run import Git
+
+
+def is_valid(git: Git, name: str) -> bool:
+    # `check-ref-format --branch` would expand `@{-1}`, and knows nothing of file name limits.
+    if name.startswith("-") or name in ("HEAD", "@") or "\0" in name:
+        return False
+    fits = all(len(part.encode(errors="replace")) <= 250 for part in name.split("/"))
+    return fits and git.succeeds("check-ref-format", f"refs/heads/{name}")
+
+
+def names(git: Git) -> set[str]:
+    """Of local branches, and of remote-tracking ones without their remote."""
+    found = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
+    return {
+        ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]
+        for ref in found.split("\n")
+        if ref
+    }
+
+
+def move(git: Git, branch: str, new: str, old: str | None, reason: str) -> None:
+    """With no `old`, the branch must not exist. It gets no upstream, so no config is written."""
+    git.run("update-ref", "--create-reflog", "-m", reason, f"refs/heads/{branch}", new, old or "")
+
+
+def delete(git: Git, branch: str, old: str) -> None:
+    git.run("update-ref", "-d", f"refs/heads/{branch}", old)
+
+
+def last_reason(git: Git, branch: str) -> str:
+    """What the reflog says of the branch's latest move."""
+    flags = ("--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%gs")
+    return git.text("log", *flags, f"refs/heads/{branch}", "--")
+
+
+def stash_entries(git: Git) -> dict[str, str]:
+    """Each stash entry's commit, with its description."""
+    flags = ("--walk-reflogs", "--ignore-missing", "--no-show-signature", "-z", "--format=%H %gs")
+    return dict(
+        entry.partition(" ")[::2] for entry in git.fields("log", *flags, "refs/stash", "--")
+    )

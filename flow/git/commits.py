@@ -1,0 +1,50 @@
+"""Make commits in the user's name, and read what existing ones hold."""
+
+from flow.git.run import Git
+from flow.process.spawn import Done
+
+
+def commit_index(git: Git, message: str, *, signoff: bool, reason: str) -> Done:
+    """`git commit`, hooks and all. The reflog's entry begins with `reason`."""
+    # Any other clean-up takes a line that starts with `#123` for a comment.
+    flags = ["--quiet", "--cleanup=whitespace", "--file=-", *(["--signoff"] if signoff else [])]
+    named = Git(git.cwd, {**git.env, "GIT_REFLOG_ACTION": reason})
+    return named.attempt("commit", *flags, stdin=_encoded(message))
+
+
+def commit_tree(git: Git, tree: str, message: str, *parents: str) -> str:
+    # Unlike `commit`, `commit-tree` does not read commit.gpgsign.
+    signs = git.text("config", "--type=bool", "--get", "commit.gpgsign", ok=(0, 1)) == "true"
+    flags = [flag for parent in parents for flag in ("-p", parent)]
+    return git.text("commit-tree", *flags, *["-S"] * signs, tree, stdin=_encoded(message))
+
+
+def _encoded(message: str) -> bytes:
+    return message.replace("\0", "").strip().encode(errors="replace") + b"\n"
+
+
+def carries(git: Git, commit: str, message: str) -> bool:
+    """Whether the commit's message holds `message`, whatever hooks put around it."""
+    found = git.text("rev-list", "--max-count=1", "--no-commit-header", "--format=%B", commit, "--")
+    return " ".join(message.split()) in " ".join(found.split())
+
+
+def parents(git: Git, commit: str) -> list[str]:
+    return git.text("rev-parse", f"{commit}^@").split()
+
+
+def modes_written(git: Git, since: str, until: str) -> set[tuple[str, str]]:
+    """Every path and mode that any commit in the range wrote, even if a later one deleted it."""
+    listed = git.run("rev-list", f"{since}..{until}", "--")
+    flags = ("--stdin", "-r", "-m", "-z", "--no-commit-id", "--no-renames", "--diff-filter=d")
+    fields = git.fields("diff-tree", *flags, "--ignore-submodules=none", stdin=listed)
+    return {(path, facts.split()[1]) for facts, path in zip(fields[::2], fields[1::2], strict=True)}
+
+
+def left_behind(git: Git, head_ref: str) -> list[str]:
+    """The newest commits that `head_ref` once pointed at, and that no branch or tag holds."""
+    visited = git.attempt("rev-list", "--walk-reflogs", head_ref, "--").stdout
+    flags = ("--parents", "--stdin", "--not", "--branches", "--tags", "--remotes")
+    rows = [row.split() for row in git.text("rev-list", *flags, stdin=visited).splitlines()]
+    older = {parent for row in rows for parent in row[1:]}
+    return [row[0] for row in rows if row[0] not in older]

@@ -1,0 +1,126 @@
+"""Indexes and the trees made from them. Work is done on a private index, never on the user's."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from flow.git.run import Git
+
+GITLINK, SYMLINK = "160000", "120000"
+
+# Each of these, set otherwise, lets git skip a look at a file, or refuse one for its line ends.
+_THOROUGH = tuple(
+    flag
+    for setting in (
+        "core.checkStat=default",
+        "core.trustctime=true",
+        "core.ignoreStat=false",
+        "core.fsmonitor=false",
+        "core.untrackedCache=false",
+        "core.splitIndex=false",
+        "core.safecrlf=false",
+    )
+    for flag in ("-c", setting)
+)
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+
+
+@contextlib.contextmanager
+def private(root: Path, like: Path | None = None) -> Iterator[Git]:
+    """Git in `root` with an index of its own: a copy of the file `like`, or else empty."""
+    with tempfile.TemporaryDirectory(prefix="bugfix-flow-index-") as folder:
+        index = Path(folder, "index")
+        if like and like.exists():
+            # The time must be kept: git rereads the files that are not older than their index.
+            shutil.copy2(like, index)
+        yield Git(root, {"GIT_INDEX_FILE": str(index)})
+
+
+def in_tree(git: Git, tree: str) -> dict[str, Entry]:
+    rows = (row.split("\t", 1) for row in git.fields("ls-tree", "-r", "-z", "--full-tree", tree))
+    return {path: Entry(*facts.split()[::2]) for facts, path in rows}
+
+
+def in_index(git: Git) -> tuple[dict[str, Entry], set[str]]:
+    """The entries, and the paths of those present files that git was told not to look at."""
+    entries, unwatched = {}, set()
+    for row in git.fields(*_THOROUGH, "ls-files", "-z", "-v", "--stage"):
+        facts, path = row.split("\t", 1)
+        tag, mode, blob, _ = facts.split()
+        entries[path] = Entry(mode, blob)
+        # A skip-worktree file that is absent is outside a sparse checkout, not deleted.
+        if tag == "h" or (tag in "Ss" and os.path.lexists(git.cwd / path)):
+            unwatched.add(path)
+    return entries, unwatched
+
+
+def untracked(git: Git) -> list[str]:
+    """Files that are not ignored. A nested repository is one name, with a closing slash."""
+    return git.fields(*_THOROUGH, "ls-files", "-z", "--others", "--exclude-standard")
+
+
+def untracked_matching(git: Git, patterns: Iterable[str]) -> list[str]:
+    flags = [f"--exclude={pattern}" for pattern in patterns]
+    return git.fields("ls-files", "-z", "--others", "--ignored", *flags)
+
+
+def status(git: Git) -> dict[str, str]:
+    """Each path that differs from HEAD or the index, with its two status letters."""
+    flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    rows = git.fields(*_THOROUGH, "status", *flags, "--ignore-submodules=none")
+    return {row[3:]: row[:2] for row in reversed(rows)}
+
+
+def has_conflicts(git: Git) -> bool:
+    return bool(git.run("ls-files", "--unmerged"))
+
+
+def load(git: Git, tree: str) -> None:
+    """Make the index hold `tree`, keeping what it knows of unchanged files. No file is written."""
+    git.run("read-tree", "--reset", "--no-recurse-submodules", tree)
+
+
+def put(git: Git, entries: Mapping[str, Entry | None]) -> None:
+    """Set or drop entries. One that is set has no flags, and its file will be read again."""
+    drop(git, [path for path, entry in entries.items() if not entry])
+    rows = [f"{entry.mode} {entry.blob}\t{path}" for path, entry in entries.items() if entry]
+    _update(git, rows, "--add", "--replace", "--index-info")
+
+
+def drop(git: Git, paths: Collection[str]) -> None:
+    _update(git, paths, "--force-remove", "--stdin")
+
+
+def add(git: Git, paths: Collection[str]) -> None:
+    _update(git, paths, "--add", "--remove", "--replace", "--stdin")
+
+
+def _update(git: Git, rows: Collection[str], *flags: str) -> None:
+    if rows:
+        stdin = b"".join(os.fsencode(row) + b"\0" for row in rows)
+        git.run(*_THOROUGH, "update-index", "-z", *flags, stdin=stdin)
+
+
+def add_tracked(git: Git) -> None:
+    git.run(*_THOROUGH, "add", "--update", "--sparse")
+
+
+def refresh(git: Git) -> None:
+    git.attempt("update-index", "-q", "--refresh")
+
+
+def write_tree(git: Git) -> str:
+    return git.text(*_THOROUGH, "write-tree")
+
+
+def export(git: Git, folder: Path) -> None:
+    """Write every file of the index under `folder`, through the checkout's filters."""
+    git.run("checkout-index", "--all", "--force", f"--prefix={folder}/")

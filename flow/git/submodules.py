@@ -1,0 +1,39 @@
+"""Submodules. A linked worktree has clones of its own, which go when it goes."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from flow.git.run import Git
+
+
+def declared(git: Git) -> set[str]:
+    """The paths that the checkout's .gitmodules names."""
+    query = ("--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$")
+    return {row.partition("\n")[2] for row in git.fields("config", "-z", *query, ok=(0, 1, 128))}
+
+
+def check_out(git: Git) -> None:
+    # `--init` would write the shared config; an active submodule needs no entry there.
+    quiet = Git(git.cwd, {"GIT_TERMINAL_PROMPT": "0"})
+    quiet.run("-c", "submodule.active=.", "submodule", "--quiet", "update", "--recursive")
+
+
+def clones(admin: Path) -> Iterator[Path]:
+    """The git folders of a worktree's submodules, at any depth."""
+    for folder, folders, files in os.walk(admin / "modules"):
+        if "HEAD" in files and "objects" in folders:
+            yield Path(folder)
+            folders[:] = [name for name in folders if name == "modules"]
+
+
+def own_commits(clone: Path) -> list[str]:
+    """The commits of a clone that its remotes do not have."""
+    git = Git(clone, {"GIT_DIR": str(clone), "GIT_WORK_TREE": str(clone)})
+    return git.text("rev-list", "--all", "--reflog", "--not", "--remotes").split()
+
+
+def forget_checkout(clone: Path) -> None:
+    """Git cannot open a clone whose config names a working tree that is gone."""
+    config = str(clone / "config")
+    Git(Path(clone.anchor)).run("config", "--file", config, "--unset", "core.worktree", ok=(0, 5))

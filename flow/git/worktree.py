@@ -1,0 +1,71 @@
+"""Git's list of working trees, and the steps that add one to it or take one off."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from flow.git.run import Git, GitError
+
+
+@dataclass(frozen=True)
+class Listed:
+    path: Path
+    head: str  # empty on a branch that has no commits
+    branch: str | None
+
+
+def listed(git: Git) -> list[Listed]:
+    """The main working tree, then the linked ones."""
+    # Git dies on an entry that another process is halfway through writing or deleting.
+    for pause in (0.02, 0.1, 0.3, 0):
+        done = git.attempt("worktree", "list", "--porcelain", "-z")
+        if not done.code:
+            return [_parse(record) for record in os.fsdecode(done.stdout).split("\0\0")[:-1]]
+        time.sleep(pause)
+    raise GitError("worktree", done.said)
+
+
+def _parse(record: str) -> Listed:
+    facts = dict(line.partition(" ")[::2] for line in record.split("\0"))
+    head = facts.get("HEAD", "")
+    branch = facts.get("branch", "").removeprefix("refs/heads/")
+    return Listed(Path(facts["worktree"]), head if head.strip("0") else "", branch or None)
+
+
+def register(git: Git, path: Path, branch: str, lock_reason: str) -> None:
+    """Add a locked worktree that has no files yet."""
+    flags = ("--quiet", "--no-checkout", "--lock", "--reason", lock_reason)
+    git.run("worktree", "add", *flags, "--", str(path), branch)
+
+
+def populate(git: Git) -> None:
+    git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
+
+
+def announce_checkout(git: Git, commit: str) -> None:
+    """Run the post-checkout hook, as `worktree add` does when it checks out by itself."""
+    git.run(
+        "hook", "run", "--ignore-missing", "post-checkout", "--", "0" * len(commit), commit, "1"
+    )
+
+
+def discard(git: Git, path: Path, *, even_locked: bool = False) -> None:
+    git.run("worktree", "remove", *["--force"] * (1 + even_locked), "--", str(path))
+
+
+def repair(git: Git, *paths: Path) -> None:
+    """Reconnect what can be reconnected. The exit code is 1 if anything else is amiss."""
+    git.attempt("worktree", "repair", *map(str, paths))
+
+
+def attach_head(git: Git, branch: str) -> None:
+    git.run("symbolic-ref", "HEAD", f"refs/heads/{branch}")
+
+
+def detach_head(git: Git, commit: str) -> None:
+    git.run("update-ref", "--no-deref", "HEAD", commit)
+
+
+def hooks_path(git: Git) -> str | None:
+    return git.text("config", "--type=path", "--get", "core.hooksPath", ok=(0, 1)) or None

@@ -1,0 +1,72 @@
+"""Write a change into a checkout, uncommitted, among whatever its owner has done since."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from flow import text
+from flow.errors import MergeConflict, MergeFailed
+from flow.git.run import Git
+from flow.git.staging import Entry
+from flow.store import files, locks
+from flow.worktrees import overlay, registry
+
+_RECORD = "bugfix-flow-applied.json"
+
+
+@dataclass(frozen=True)
+class Applied:
+    """Merging a change into a file that has it already can add its lines twice."""
+
+    base: str
+    tree: str
+    merged: tuple[str, ...]  # the blobs that came of merging
+
+
+def apply(checkout: Path, base: str, tree: str) -> None:
+    admin = registry.require_admin(checkout)
+    with locks.wait(admin / "bugfix-flow-apply.lock"):
+        last = files.load(admin / _RECORD, Applied)
+        done = last.merged if last and (last.base, last.tree) == (base, tree) else ()
+        wanted, merged = _plan(checkout, base, tree, done)
+        if denied := overlay.unwritable(checkout, wanted):
+            raise MergeFailed(
+                "merge_failed",
+                f"Nothing was applied, since {text.some(denied)} in {checkout} cannot be written. "
+                "Mend the folder's permissions, then run the command again.",
+            )
+        if merged:
+            files.save(admin / _RECORD, Applied(base, tree, (*done, *merged)))
+        if wanted:
+            overlay.write(checkout, wanted)
+
+
+def _plan(
+    checkout: Path, base: str, tree: str, done: tuple[str, ...]
+) -> tuple[overlay.Files, list[str]]:
+    git = Git(checkout)
+    old, new = overlay.differing(git, base, tree)
+    if links := [path for path in old if overlay.is_gitlink(old[path], new[path])]:
+        raise MergeFailed(
+            "merge_failed",
+            f"The change moves the submodule {text.some(links)}, which takes a commit. "
+            "Nothing was applied. Merge it, or keep its branch, instead.",
+        )
+    wanted: dict[str, Entry | None] = {}
+    merged, conflicts = [], []
+    for path, now in overlay.read(checkout, old).items():
+        if now == old[path]:
+            wanted[path] = new[path]
+        elif now == new[path] or (now and now.blob in done):
+            continue
+        elif both := overlay.merge(git, old[path], now, new[path]):
+            wanted[path] = both
+            merged.append(both.blob)
+        else:
+            conflicts.append(path)
+    if conflicts := sorted({*conflicts, *overlay.in_the_way(checkout, wanted)}):
+        raise MergeConflict(
+            "merge_conflict",
+            f"Nothing was applied: the change collides with your {text.some(conflicts, 10)} in "
+            f"{checkout}. Undo those edits or move those files away, then run the command again.",
+        )
+    return wanted, merged

@@ -1,0 +1,146 @@
+"""Save all that a worktree holds, so that it can be brought back after the worktree is gone.
+
+    refs/bugfix-flow/saved/NAME   a commit of the snapshot; its parents keep every other commit
+    archive/NAME/manifest.json    written last: without it, the folder is an unfinished save
+    archive/NAME/files/           what git does not hold, nested repositories included
+    archive/NAME/modules/         the submodule clones that have commits of their own
+
+NAME is drawn from the content, so saving the same state twice saves it once.
+"""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from flow.errors import FlowError
+from flow.git import commits, refs, staging, submodules
+from flow.git.repo import Repo
+from flow.store import files
+from flow.worktrees import loose, naming, registry, snapshot
+from flow.worktrees.registry import Meta, Worktree
+
+FOLDER = "archive"
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Saved:
+    ref: str
+    archive: Path
+
+
+@dataclass(frozen=True)
+class Manifest:
+    ref: str
+    saved_at: str
+    path: str
+    meta: Meta | None
+    checked_out: str | None  # the branch that HEAD was on
+    head: str | None
+    tip: str | None  # of the worktree's own branch
+    tree: str | None  # None if the folder was gone
+    staged: str | None  # the index as a tree, unless it had conflicts
+    left_behind: tuple[str, ...]  # commits that only HEAD's reflog knew
+    files: tuple[str, ...]
+    copies: tuple[str, ...]  # not archived: the main checkout had the same file
+    modules: tuple[str, ...]
+    follows: str | None = None  # the save of a removal that was cut off; this is what it left
+
+
+def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
+    now, git = current(repo, worktree), repo.git
+    branch = now.meta.branch if now.meta else now.branch
+    head, tip = now.head or None, refs.branch_tip(git, branch) if branch else None
+    with staging.private(repo.main, now.admin / "index") as index:
+        staged = None if staging.has_conflicts(index) else staging.write_tree(index)
+        base = head or tip or staged or refs.tree_of(git, "HEAD")
+    tree = None if now.missing else snapshot.take(now.path, base).tree
+    found = loose.find(now.path, tree) if tree else []
+    copies = {it for it in found if ".git" not in it.split("/") and _is_copy(repo, now, it)}
+    kept = [name for name in found if name not in copies]
+    clones = {it: own for it in submodules.clones(now.admin) if (own := submodules.own_commits(it))}
+    strays = commits.left_behind(git, f"worktrees/{now.admin.name}/HEAD")
+    stamps = [(name, *_stamp(now.path / name)) for name in kept]
+    state = (now.path, now.meta, now.branch, head, tip, tree, staged, strays, stamps, clones)
+    name = f"{naming.folder_name(branch or now.path.name)}-{naming.digest(repr(state))}"
+    saved = named(repo, name)
+    if (saved.archive / MANIFEST).exists() and refs.resolve(git, saved.ref):
+        return saved
+    parents = [it for it in (head, tip, *strays) if it]
+    if staged and staged != tree:
+        parents.append(refs.private_commit(git, staged, "The index"))
+    whole = tree or refs.tree_of(git, base)
+    pin = refs.private_commit(git, whole, f"Saved {name}", *dict.fromkeys(parents))
+    refs.set_ref(git, saved.ref, pin)
+    modules = tuple(clone.relative_to(now.admin / "modules").as_posix() for clone in clones)
+    _copy_out(now, kept, modules, saved.archive)
+    manifest = Manifest(
+        ref=saved.ref,
+        saved_at=files.now(),
+        path=str(now.path),
+        meta=now.meta,
+        checked_out=now.branch,
+        head=head,
+        tip=tip,
+        tree=tree,
+        staged=staged,
+        left_behind=tuple(strays),
+        files=tuple(kept),
+        copies=tuple(sorted(copies)),
+        modules=modules,
+        follows=follows,
+    )
+    files.save(saved.archive / MANIFEST, manifest)
+    return saved
+
+
+def named(repo: Repo, name: str) -> Saved:
+    return Saved(f"{refs.OURS}/saved/{name}", repo.control / FOLDER / name)
+
+
+def latest(repo: Repo, worktree: Worktree) -> Saved | None:
+    """The last whole save of a worktree."""
+    paths = (repo.control / FOLDER).glob(f"*/{MANIFEST}")
+    for path in sorted(paths, key=lambda it: it.stat().st_mtime_ns, reverse=True):
+        manifest = files.load(path, Manifest)
+        if manifest and manifest.path == str(worktree.path):
+            return named(repo, manifest.follows or path.parent.name)
+    return None
+
+
+def current(repo: Repo, worktree: Worktree) -> Worktree:
+    """The worktree as it is now, with or without its folder."""
+    found = (it for it in registry.linked(repo) if it.admin == worktree.admin)
+    return next(found, None) or registry.at(repo, worktree.path)
+
+
+def _is_copy(repo: Repo, worktree: Worktree, name: str) -> bool:
+    return not repo.bare and loose.is_copy(worktree.path / name, repo.main / name)
+
+
+def _stamp(path: Path) -> tuple[int, int, int]:
+    facts = path.lstat()
+    return facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+
+
+def _copy_out(worktree: Worktree, names: list[str], modules: tuple[str, ...], to: Path) -> None:
+    try:
+        for part in ("files", "modules"):
+            shutil.rmtree(to / part, ignore_errors=True)
+        for name in names:
+            (to / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(worktree.path / name, to / "files" / name, follow_symlinks=False)
+            if os.path.basename(name) == "HEAD" and Path(name).parent.name == ".git":
+                for empty in ("refs", "objects"):  # git knows a repository by these
+                    (to / "files" / name).with_name(empty).mkdir(exist_ok=True)
+        for name in modules:
+            clone = to / "modules" / name
+            shutil.copytree(worktree.admin / "modules" / name, clone, True, dirs_exist_ok=True)
+            submodules.forget_checkout(clone)
+    except OSError as error:
+        raise FlowError(
+            "write_failed",
+            f"Cannot archive {worktree.path}: {error}. Nothing was removed. "
+            "Mend that, then run the command again.",
+        ) from error

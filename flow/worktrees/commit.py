@@ -1,0 +1,130 @@
+"""Turn a snapshot into the tip of a worktree's branch. No file in the worktree is written."""
+
+from pathlib import Path
+
+from flow import text
+from flow.errors import FlowError, HookFailed, Refused
+from flow.git import branches, commits, refs, staging
+from flow.git import worktree as git_worktree
+from flow.git.repo import Repo
+from flow.git.run import Git, GitError
+from flow.worktrees import litter, naming, registry, snapshot, stale
+from flow.worktrees.registry import Worktree
+
+
+def commit(
+    repo: Repo,
+    worktree: Worktree,
+    branch: str,
+    base: str,
+    tree: str,
+    message: str,
+    *,
+    signoff: bool,
+    need_message: bool,
+) -> str:
+    now = registry.at(repo, worktree.path)
+    git = Git(now.path)
+    _require_free(repo, now, branch)
+    tip = refs.branch_tip(git, branch)
+    # The reflog notes what each of our commits was asked to be, whatever hooks then made of it.
+    mark = f"bugfix-flow {naming.digest(message)}"
+    reason = branches.last_reason(git, branch) if tip and tip == now.head != base else ""
+    ours = reason.startswith(mark)
+    if reason.startswith(f"{mark} {tree}") and _stands(git, now.head, base, tree):
+        parent = now.head
+        tree = refs.tree_of(git, parent)
+    else:
+        parent = _newest(git, now.head, tip) or base
+        if ours and refs.tree_of(git, parent) != tree:
+            parent = commits.parents(git, parent)[0]
+        if _must_fold(git, base, parent, tree, message if need_message and not ours else None):
+            parent = base
+    _set_branch(git, now, branch, tip, parent)
+    if refs.tree_of(git, parent) != tree:
+        try:
+            _commit_tree(now, tree, message, signoff, f"{mark} {tree}")
+        except FlowError:
+            _put_back(git, now, branch, tip, parent)
+            raise
+    staging.load(git, "HEAD")
+    staging.refresh(git)
+    return refs.branch_tip(git, branch) or parent
+
+
+def _require_free(repo: Repo, now: Worktree, branch: str) -> None:
+    if unfinished := registry.operation(now.path):
+        raise Refused(
+            "unfinished_operation",
+            f"A {unfinished} is unfinished in {now.path}. "
+            "`git status` there says how to continue or abort it.",
+        )
+    for other in git_worktree.listed(repo.git) if now.branch != branch else ():
+        if other.branch == branch:
+            message = f"{branch} is checked out in {other.path}. Switch to another branch there."
+            raise Refused("branch_in_use", message)
+    own = [now.admin / "index.lock", now.admin / "HEAD.lock"]
+    stale.clear(now.path, [*own, stale.branch_lock(repo.common, branch)])
+
+
+def _stands(git: Git, made: str, base: str, tree: str) -> bool:
+    """Whether our earlier commit of `tree` is the answer: hooks' edits to it were not undone."""
+    return refs.tree_of(git, made) == tree or snapshot.take(git.cwd, base).tree != tree
+
+
+def _newest(git: Git, head: str, tip: str | None) -> str | None:
+    """The commits to build on are HEAD's, unless the branch has those and more."""
+    return tip if not head or (tip and tip != head and refs.is_ancestor(git, head, tip)) else head
+
+
+def _must_fold(git: Git, base: str, newest: str, tree: str, message: str | None) -> bool:
+    if newest == base:
+        return False
+    if not refs.is_ancestor(git, base, newest) or _holds_litter(git.cwd, base, newest):
+        return True
+    if message is None or refs.tree_of(git, newest) != tree:
+        return False
+    return not commits.carries(git, newest, message)
+
+
+def _holds_litter(root: Path, base: str, newest: str) -> bool:
+    git = Git(root)
+    written, tracked = commits.modes_written(git, base, newest), staging.in_tree(git, base)
+    links = [path for path, mode in written if mode == staging.GITLINK]
+    junk = litter.find(root, [path for path, _ in written], tracked, snapshot.copied_into(root))
+    return bool(junk or snapshot.stray_gitlinks(git, links, tracked))
+
+
+def _set_branch(git: Git, now: Worktree, branch: str, tip: str | None, parent: str) -> None:
+    for old in {tip, now.head} - {parent}:
+        if old and not refs.is_ancestor(git, old, parent):
+            refs.set_ref(git, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{old}", old)
+    if tip != parent:
+        branches.move(git, branch, parent, tip, "bugfix-flow: about to commit")
+    if now.branch != branch:
+        git_worktree.attach_head(git, branch)
+
+
+def _put_back(git: Git, before: Worktree, branch: str, tip: str | None, parent: str) -> None:
+    if before.branch is None:
+        git_worktree.detach_head(git, before.head)
+    elif before.branch != branch:
+        git_worktree.attach_head(git, before.branch)
+    if tip and tip != parent:
+        branches.move(git, branch, tip, parent, "bugfix-flow: the commit failed")
+
+
+def _commit_tree(now: Worktree, tree: str, message: str, signoff: bool, reason: str) -> None:
+    with staging.private(now.path, now.admin / "index") as git:
+        staging.load(git, tree)
+        done = commits.commit_index(git, message, signoff=signoff, reason=reason)
+    if not done.code:
+        return
+    said = text.plain((done.stdout + done.stderr).decode(errors="replace")).strip()[-4000:]
+    if done.code != 1:  # git's own failures, such as signing, exit 128
+        raise GitError("commit", said)
+    raise HookFailed(
+        "hook_failed",
+        f"A git hook refused the commit.\n{said}\n"
+        f"The change is still in {now.path}. Mend it there, then run the command again.",
+    )

@@ -1,0 +1,183 @@
+"""Land a commit on a branch: merge away from every checkout, check the result, then move there.
+
+The user's branch is never switched, and their files are never reset or stashed.
+"""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from flow import text
+from flow.config import Config
+from flow.errors import HookFailed, MergeConflict, MergeFailed
+from flow.git import commits, merging, refs
+from flow.git.repo import Repo
+from flow.git.run import Git, GitError
+from flow.model import Progress
+from flow.store import files, locks
+from flow.worktrees import forward, hooks, naming
+from flow.worktrees.registry import Worktree
+
+Strategy = Literal["merge", "squash"]
+
+_RECORD = "bugfix-flow-landing.json"
+_TRIES = 10
+
+
+@dataclass(frozen=True)
+class Landed:
+    commit: str  # on the target
+    already: bool
+
+
+@dataclass(frozen=True)
+class Landing:
+    """Written before the target moves. A squash leaves no other trace of what it landed."""
+
+    commit: str
+    target: str
+    result: str
+    hooks_ran: bool = False
+
+
+def land(
+    repo: Repo,
+    config: Config,
+    worktree: Worktree,
+    commit: str,
+    target: str,
+    *,
+    strategy: Strategy,
+    message: str,
+    validate: Callable[[str], None],
+    progress: Progress,
+    skip_hooks: bool = False,
+) -> Landed:
+    git, record = repo.git, worktree.admin / _RECORD
+    site = hooks.Site(repo.main, worktree.path, worktree.branch or "", target)
+    # Landings queue, since each that overtook another would make it run its checks again.
+    queue = repo.control / f"landing-{naming.digest(target)}.lock"
+    with locks.wait(queue, lambda holder: progress.action(f"Waiting for {holder} to land")):
+        for _ in range(_TRIES):
+            recover(repo)
+            old = _tip(git, target)
+            if earlier := _landed_before(git, record, commit, target, old):
+                landed = Landed(earlier, already=True)
+                break
+            tree = _merged_tree(git, old, commit, site)
+            if tree == refs.tree_of(git, old):
+                return Landed(old, already=True)
+            moved = tree != refs.tree_of(git, commit)
+            with locks.repository(repo):
+                forward.holder(repo, target)  # refuse before the slow checks, not after them
+            if config.hooks.pre_merge and not skip_hooks:
+                _pre_merge(repo, config, site, (tree, old) if moved else None, progress)
+            if moved:
+                validate(tree)
+            result = _result(git, old, commit, tree, strategy, message)
+            if worktree.admin.is_dir():
+                files.save(record, Landing(commit, target, result))
+            if _move(repo, target, old, result):
+                landed = Landed(result, already=False)
+                break
+        else:
+            problem = f"{target} moved {_TRIES} times while the merge was checked. Try again later."
+            raise MergeFailed("merge_failed", problem)
+    _post_merge(config, site, record, landed, progress)
+    return landed
+
+
+def recover(repo: Repo) -> None:
+    """Complete a fast-forward that was killed. With none, this costs one look at a file."""
+    if (repo.control / forward.INTENT).exists():
+        with locks.repository(repo):
+            forward.complete(repo)
+
+
+def _tip(git: Git, target: str) -> str:
+    if tip := refs.branch_tip(git, target):
+        return tip
+    message = f"The branch {target} does not exist. Make it again, or keep the work on its branch."
+    raise MergeFailed("merge_failed", message)
+
+
+def _landed_before(git: Git, record: Path, commit: str, target: str, tip: str) -> str | None:
+    last = files.load(record, Landing)
+    results = [last.result] if last and (last.commit, last.target) == (commit, target) else []
+    return next((it for it in (*results, commit) if refs.is_ancestor(git, it, tip)), None)
+
+
+def _merged_tree(git: Git, old: str, commit: str, site: hooks.Site) -> str:
+    target = site.base_branch
+    try:
+        merged = merging.merge_commits(git, old, commit)
+    except GitError as error:
+        raise MergeFailed(
+            "merge_failed",
+            f"Git cannot merge into {target}: {error.said}\n"
+            "In a shallow clone, run `git fetch --unshallow`, then try again.",
+        ) from error
+    if merged.clean:
+        return merged.tree
+    raise MergeConflict(
+        "merge_conflict",
+        f"The change conflicts with {target} in {text.some(merged.conflicts, 10) or 'a folder'}. "
+        f"Nothing was merged. Run `git merge {shlex.quote(target)}` in {site.root}, resolve the "
+        "conflicts and commit, then try again.",
+    )
+
+
+def _pre_merge(
+    repo: Repo, config: Config, site: hooks.Site, merged: tuple[str, str] | None, progress: Progress
+) -> None:
+    after = "Nothing was merged. Mend that, then run the command again."
+    if merged is None:
+        hooks.run("pre_merge", config.hooks.pre_merge, site, progress, after)
+        return
+    from flow.worktrees import scratch
+
+    after = f"It ran on the change merged with {site.base_branch}, which has moved. {after}"
+    with scratch.checkout(repo, *merged) as root:
+        hooks.run("pre_merge", config.hooks.pre_merge, replace(site, root=root), progress, after)
+
+
+def _result(git: Git, old: str, commit: str, tree: str, strategy: Strategy, message: str) -> str:
+    """The commit that the target moves to."""
+    if strategy == "merge" and refs.is_ancestor(git, old, commit):
+        return commit
+    if commits.parents(git, commit) == [old] and commits.carries(git, commit, message):
+        return commit  # it is its own squash, with the trailers that hooks gave it
+    parents = (old, commit) if strategy == "merge" else (old,)
+    try:
+        return commits.commit_tree(git, tree, message, *parents)
+    except GitError as error:
+        raise MergeFailed("merge_failed", error.message) from error
+
+
+def _move(repo: Repo, target: str, old: str, result: str) -> bool:
+    """False if somebody else moved the target first."""
+    with locks.repository(repo):
+        forward.complete(repo)
+        if _tip(repo.git, target) != old:
+            return False
+        forward.move(repo, target, old, result)
+        if not refs.is_ancestor(repo.git, result, _tip(repo.git, target)):
+            message = f"Git reported success, but {target} did not move. Check its git hooks."
+            raise MergeFailed("merge_failed", message)
+    return True
+
+
+def _post_merge(
+    config: Config, site: hooks.Site, record: Path, landed: Landed, progress: Progress
+) -> None:
+    """The change has landed, so a failure here is only a notice."""
+    last = files.load(record, Landing)
+    if last and last.result == landed.commit and not last.hooks_ran and site.root.is_dir():
+        after = f"The change is on {site.base_branch} all the same."
+        try:
+            hooks.run("post_merge", config.hooks.post_merge, site, progress, after)
+        except HookFailed as error:
+            progress.notice(error.message)
+        files.save(record, replace(last, hooks_ran=True))

@@ -1,0 +1,49 @@
+"""Find the files of a worktree that git does not hold, and that nothing would make again."""
+
+import filecmp
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from flow import lookup
+from flow.git import refs, staging
+from flow.git.run import Git
+from flow.worktrees import litter, registry, snapshot
+
+
+def find(root: Path, tree: str) -> list[str]:
+    """Files and links, relative to `root`, that are not in `tree`. No link is followed."""
+    entries = staging.in_tree(Git(root), tree)
+    return sorted(_outside(root, entries, entries))
+
+
+def is_copy(path: Path, original: Path) -> bool:
+    if path.is_symlink() or original.is_symlink() or not original.is_file():
+        return False
+    return filecmp.cmp(path, original, shallow=False)
+
+
+def _outside(root: Path, entries: dict[str, staging.Entry], held: Collection[str]) -> Iterator[str]:
+    known = {prefix for path in entries for prefix in litter.prefixes(path)}
+    pending = [name for name in os.listdir(root) if name not in (".git", lookup.FOLDER)]
+    while pending:
+        name = pending.pop()
+        path = root / name
+        in_git_folder = ".git" in name.split("/")  # where a branch may be named node_modules
+        if name not in known and not in_git_folder and litter.is_rebuildable(path):
+            continue
+        if path.is_symlink() or path.is_file():
+            if name not in held:
+                yield name
+        elif name in entries and (path / ".git").is_file() and registry.admin_of(path):
+            yield from (f"{name}/{inner}" for inner in _in_submodule(path))
+        elif path.is_dir():
+            pending += (f"{name}/{child}" for child in os.listdir(path))
+
+
+def _in_submodule(root: Path) -> Iterator[str]:
+    """What differs from the submodule's commit. Its commits are archived with its clone."""
+    git, admin = Git(root), registry.admin_of(root)
+    head = refs.resolve(git, "HEAD") if admin and admin.is_dir() else None
+    entries = staging.in_tree(git, head) if head else {}
+    return _outside(root, entries, entries.keys() - (snapshot.uncommitted(root) if head else ()))

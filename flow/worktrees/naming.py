@@ -1,0 +1,82 @@
+"""Choose a new worktree's branch and folder. Names that differ only in case count as the same."""
+
+import hashlib
+import itertools
+import os
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from flow import text
+from flow.config import Config, user_folder
+from flow.errors import FlowError
+from flow.git import branches
+from flow.git import worktree as git_worktree
+from flow.git.repo import Repo
+
+
+def free_branch(repo: Repo, wanted: str, taken: Collection[str] = ()) -> str:
+    _require_valid(repo, wanted)
+    used = {*branches.names(repo.git), *taken}
+    folded = {name.casefold() for name in used}
+    if any(str(parent).casefold() in folded for parent in Path(wanted).parents):
+        wanted = wanted.replace("/", "-")
+    return next(name for name in _numbered(wanted) if not _in_the_way(name, used))
+
+
+def require_new_branch(repo: Repo, name: str) -> None:
+    _require_valid(repo, name)
+    if other := _in_the_way(name, branches.names(repo.git)):
+        why = "exists already" if other == name else f"is in the way of {name}"
+        message = f"The branch {other} {why}, here or on a remote. Choose another name."
+        raise FlowError("branch_exists", message)
+
+
+def place(repo: Repo, config: Config, branch: str, taken: Collection[Path] = ()) -> Path:
+    registered = [it.path for it in git_worktree.listed(repo.git)]
+    used = {str(path).casefold() for path in (*registered, *taken)}
+    folder = home(repo, config)
+    paths = (folder / name for name in _numbered(folder_name(branch)))
+    return next(it for it in paths if str(it).casefold() not in used and not os.path.lexists(it))
+
+
+def home(repo: Repo, config: Config) -> Path:
+    """The folder that new worktrees go in."""
+    if config.general.worktree_dir == "user":
+        name = f"{folder_name(repo.main.name)}-{digest(str(repo.main))}"
+        return (user_folder("data") / name).resolve()
+    return (repo.main / os.path.expanduser(config.general.worktree_dir)).resolve()
+
+
+def folder_name(branch: str) -> str:
+    """One harmless path component, which is also valid in a ref. `fix/a` and `fix-a` differ."""
+    name = "--".join(re.sub(r"[^\w-]+", "-", part) for part in branch.split("/"))
+    return name.encode()[:120].decode(errors="ignore").strip("-") or "worktree"
+
+
+def digest(value: str) -> str:
+    return hashlib.sha256(value.encode(errors="backslashreplace")).hexdigest()[:12]
+
+
+def _require_valid(repo: Repo, name: str) -> None:
+    if not branches.is_valid(repo.git, name):
+        raise FlowError(
+            "bad_branch",
+            f"`{text.one_line(name)}` cannot be a branch's name. "
+            "Use letters, digits, `-` and `/`, as in `fix/empty-config`.",
+        )
+
+
+def _in_the_way(name: str, used: Collection[str]) -> str | None:
+    """Git keeps branches as files, so `a` and `a/b` exclude each other."""
+    own = f"{name.casefold()}/"
+    for other in used:
+        theirs = f"{other.casefold()}/"
+        if own.startswith(theirs) or theirs.startswith(own):
+            return other
+    return None
+
+
+def _numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name}-{number}" for number in itertools.count(2))

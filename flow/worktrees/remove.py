@@ -1,0 +1,91 @@
+"""Remove a worktree of ours, after saving all that it holds.
+
+Git's entry for it goes last, so whatever a crash leaves is still listed and can be removed again.
+"""
+
+import contextlib
+from collections.abc import Iterator
+
+from flow import lookup
+from flow.errors import FlowError, Refused
+from flow.git import branches, refs
+from flow.git import worktree as git_worktree
+from flow.git.repo import Repo
+from flow.git.run import Git, GitError
+from flow.store import events, files, locks
+from flow.worktrees import archive, registry, stale
+from flow.worktrees.archive import Saved, save
+from flow.worktrees.registry import Meta, Worktree
+
+__all__ = ["Saved", "remove", "save"]
+
+_BEGUN = "bugfix-flow-removing"  # in the git folder: the name of the save made before deleting
+
+
+def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
+    if worktree.admin not in registry.admin_folders(repo).values():
+        if saved := archive.latest(repo, worktree):
+            return saved
+        message = f"Git no longer lists the worktree {worktree.path}, so nothing was removed."
+        raise FlowError("worktree_gone", message)
+    with _unused(worktree):
+        begun = lookup.first_line(str(worktree.admin / _BEGUN))
+        if begun and worktree.path.is_dir() and not (worktree.path / ".git").exists():
+            files.write(worktree.path / ".git", f"gitdir: {worktree.admin}\n")
+        now = archive.current(repo, worktree)
+        meta = _require_removable(repo, now)
+        saved = save(repo, now, follows=begun)
+        manifest = files.load(saved.archive / archive.MANIFEST, archive.Manifest)
+        tip = manifest.tip if manifest and not (keep_branch or now.missing) else None
+        saved = archive.named(repo, begun) if begun else saved
+        files.write(now.admin / _BEGUN, saved.archive.name)
+        with locks.repository(repo):
+            _delete(repo, now, meta.branch, tip)
+    events.append(repo, "worktree.removed", meta.branch, path=str(now.path), ref=saved.ref)
+    return saved
+
+
+@contextlib.contextmanager
+def _unused(worktree: Worktree) -> Iterator[None]:
+    try:
+        with locks.claim(worktree.admin / registry.IN_USE):
+            yield
+    except locks.Busy as busy:
+        message = f"{worktree.path} is in use by {busy.holder}. Let that end, then try again."
+        raise Refused("busy", message) from None
+
+
+def _require_removable(repo: Repo, now: Worktree) -> Meta:
+    inner = [path for path in registry.admin_folders(repo) if now.path in path.parents]
+    if not now.meta:
+        problem = "bugfix-flow did not make it. Use `git worktree remove`"
+    elif (now.admin / "locked").exists() and now.meta.stage != "registered":
+        problem = "it is locked. Run `git worktree unlock` on it, then try again"
+    elif now.missing and now.path.exists():
+        problem = "it is no longer a worktree. Run `git worktree repair`, or move the folder away"
+    elif inside := [path for path in inner if path.exists()]:
+        problem = f"the worktree {inside[0]} lies inside it. Move or remove that one first"
+    else:
+        return now.meta
+    raise Refused("not_removable", f"{now.path} was not removed: {problem}.")
+
+
+def _delete(repo: Repo, now: Worktree, branch: str, tip: str | None) -> None:
+    """Delete the folder, and the branch if it is still at the saved `tip` and in nobody's use."""
+    others = (it for it in git_worktree.listed(repo.git) if it.path != now.path)
+    if refs.branch_tip(repo.git, branch) != tip or any(it.branch == branch for it in others):
+        tip = None
+    if tip:
+        stale.clear(now.path, [now.admin / "HEAD.lock"])
+        stale.clear(repo.main, [stale.branch_lock(repo.common, branch)])
+        git_worktree.detach_head(Git(now.path), now.head or tip)
+        branches.delete(repo.git, branch, tip)
+    try:
+        half_made = bool(now.meta and now.meta.stage == "registered")
+        git_worktree.discard(repo.git, now.path, even_locked=half_made)
+    except GitError:
+        if tip:
+            branches.move(repo.git, branch, tip, None, "bugfix-flow: the removal failed")
+            if now.branch and now.admin.is_dir() and registry.admin_of(now.path):
+                git_worktree.attach_head(Git(now.path), now.branch)
+        raise
