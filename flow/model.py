@@ -61,6 +61,7 @@ class RunSummary:
     skipped: int
     seconds: float
     cached: bool = False
+    files: tuple[str, ...] = ()  # what it was narrowed to; empty for the whole suite
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Failure:
 
     test: str
     message: str
+    presumed: bool = False  # it never ran: its file did not load, or the run ended there
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,66 @@
+"""Make the runs of one proof, each in a scratch checkout, and keep them in order."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from flow import text
+from flow.errors import NeedsInput
+from flow.proof import cache, split
+from flow.proof.execute import Order, execute
+from flow.proof.results import WHOLE, Run, Scope, Side
+from flow.proof.suite import Suite
+from flow.worktrees import scratch
+
+_SHOWS = {
+    "baseline": "old code, old tests",
+    "red": "old code, new tests",
+    "green": "new code, new tests",
+    "cross": "new code, old tests",
+}
+
+
+class Bench:
+    def __init__(self, suite: Suite, base: str, trees: Mapping[Side, str]) -> None:
+        self._suite, self._base, self._trees = suite, base, trees
+        self._setting = cache.setting_key(suite)
+        self._made: dict[str, Run] = {}
+        self.runs: list[Run] = []
+
+    def run(self, side: Side, scope: Scope, nth: int = 1, timeout: float | None = None) -> Run:
+        """The `nth` run of this kind. It is made only once, however often it is asked for."""
+        earlier = [run for run in self.runs if (run.side, run.scope) == (side, scope)]
+        if len(earlier) >= nth:
+            return earlier[nth - 1]
+        nth = len(earlier) + 1
+        limit = min(timeout or self._suite.settings.timeout, self._suite.settings.timeout)
+        log = self._suite.logs / f"{side}{'-narrow' if scope else ''}-{nth}.log"
+        order = Order(side, scope, limit, log, canary=side == "green")
+        key = cache.digest(self._setting, self._base, self._trees[side], scope, order.canary, nth)
+        if key not in self._made:  # with no change to the tests, red is the baseline
+            self._made[key] = cache.fetch(self._suite, key, lambda: self._make(order))
+        self.runs.append(replace(self._made[key], side=side))
+        return self.runs[-1]
+
+    def baseline(self) -> Run:
+        """The whole suite on the base. That it cannot run is for the user to mend."""
+        run = self.run("baseline", WHOLE)
+        if run.foreign:
+            raise self._broken(f"imported {text.some(run.foreign)} from the main checkout", run)
+        if run.problem and (not run.started or split.has_tests(self._suite, self._base)):
+            raise self._broken(run.problem, run)
+        return run
+
+    def _make(self, order: Order) -> Run:
+        where = text.some(order.scope) if order.scope else "the whole suite"
+        self._suite.progress.action(f"{order.side} run ({_SHOWS[order.side]}): {where}")
+        with scratch.checkout(self._suite.repo, self._trees[order.side], self._base) as checkout:
+            return execute(self._suite, checkout, order)
+
+    def _broken(self, problem: str, run: Run) -> NeedsInput:
+        return NeedsInput(
+            "baseline_broken",
+            f"The tests cannot run on the unchanged code: the run {problem} "
+            f"(exit code {run.code}). Mend the project's environment, "
+            "or give another command with --test or verify.test.\n"
+            f"$ {self._suite.settings.test}\n{run.output[-2000:]}".rstrip(),
+        )

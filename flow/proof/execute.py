@@ -1,0 +1,92 @@
+"""Run the test command once in a checkout, and read what happened."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from flow import text
+from flow.process import spawn, supervise
+from flow.proof import runners
+from flow.proof.results import Case, Run, Scope, Side, merge
+from flow.proof.runners.base import CANARY, Job, Report
+from flow.proof.suite import Suite
+from flow.worktrees import environment
+
+
+@dataclass(frozen=True)
+class Order:
+    side: Side
+    scope: Scope
+    timeout: float
+    log: Path
+    canary: bool = False
+
+
+def execute(
+    suite: Suite, checkout: Path, order: Order, on_line: Callable[[str], None] | None = None
+) -> Run:
+    command, checkout = suite.settings.test, checkout.resolve()
+    assert command
+    cwd = checkout / suite.dir
+    if not cwd.is_dir():
+        problem = f"has no folder {suite.dir} to run in"
+        return Run(order.side, order.scope, (), problem, started=False, code=1)
+    env = environment.prepare(suite.repo, checkout, suite.dir, suite.settings, suite.progress)
+    with tempfile.TemporaryDirectory(prefix="bugfix-flow-") as temp:
+        job = Job(
+            command, checkout, cwd, suite.repo.main, Path(temp), env, order.scope, order.canary
+        )
+        runner = runners.choose(command)(job)
+
+        def hear(line: str) -> None:
+            runner.on_line(line)
+            if on_line:
+                on_line(line)
+
+        try:
+            runner.set_up()
+            argv = spawn.shell(runner.command)
+            ended = supervise.supervise(
+                argv, cwd, env=runner.env, log=order.log, timeout=order.timeout, on_line=hear
+            )
+            report = runner.read(ended.code)
+        finally:
+            runner.tear_down()
+    output = text.plain(supervise.tail(order.log)).replace(f"{checkout}/", "")
+    return _conclude(order, report, ended, output, str(checkout))
+
+
+def _conclude(order: Order, report: Report, ended: supervise.Ended, output: str, root: str) -> Run:
+    problem = f"did not end within {order.timeout:g} s" if ended.timed_out else report.problem
+    parts = list(report.cases)
+    if report.running:
+        said = f"The run {problem}, in this test.\n{output[-600:]}"
+        parts.append(Case(report.running, "failed", report.stopped_in, said))
+    if report.coarse:
+        said = f"Exit code {ended.code}.\n{output[-1500:]}"
+        parts = [replace(case, message=said) for case in parts]
+    cases = merge(_portable(case, root) for case in parts if CANARY not in case.id)
+    should_fail = report.canary_fails_command or any(case.status == "failed" for case in cases)
+    return Run(
+        order.side,
+        order.scope,
+        cases,
+        problem=problem,
+        stopped_in=report.stopped_in,
+        started=report.started,
+        coarse=report.coarse,
+        blind=any(CANARY in case.id and case.status == "passed" for case in parts),
+        foreign=report.foreign,
+        code=ended.code,
+        odd_exit=bool(cases) and should_fail != bool(ended.code),
+        output=output,
+        seconds=ended.seconds,
+    )
+
+
+def _portable(case: Case, root: str) -> Case:
+    """Without the checkout's path, which differs from run to run."""
+    if root not in case.id and root not in case.message:
+        return case
+    return replace(case, id=case.id.replace(root, "."), message=case.message.replace(root, "."))

@@ -1,0 +1,106 @@
+"""Every finding that a proof can have. The codes are stable: scripts rely on them."""
+
+from collections.abc import Sequence
+
+from flow import text
+from flow.model import Finding, Severity
+
+CATALOGUE: dict[str, tuple[Severity, str]] = {
+    "no_change": ("failed", "Nothing changed. Add a test that shows the bug, then fix the code."),
+    "tests_only": (
+        "failed",
+        "Only the test side changed ({names}). Fix the code too; if these files are code, "
+        "the user must set verify.test_paths.",
+    ),
+    "regression": (
+        "failed",
+        "Passing on the old code, and failing now: {names}. Change the fix to keep them passing.",
+    ),
+    "test_fails": ("failed", "Failing on the new code: {names}. Make them pass."),
+    "run_incomplete": (
+        "failed",
+        "On the new code, the test run {problem}. Run `bugfix-flow test` and remove the cause.",
+    ),
+    "runner_blind": (
+        "failed",
+        "A test that cannot pass was reported as passing. Remove whatever alters the results.",
+    ),
+    "wrong_tree": (
+        "failed",
+        "The tests imported {names} from the main checkout. Remove whatever points them there.",
+    ),
+    "no_red_to_green": (
+        "failed",
+        "No test fails twice on the old code and passes twice on the new. Add one that shows the "
+        "bug, where the test command finds it, and check it with `bugfix-flow test --old`.",
+    ),
+    "old_test_fails": (
+        "review",
+        "As they were before this change, these tests fail on the new code: {names}. "
+        "Check that the change in behaviour is intended.",
+    ),
+    "test_skipped": (
+        "review",
+        "Passing before, and now skipped or expected to fail: {names}. "
+        "Restore them, or check that they are no longer needed.",
+    ),
+    "test_lost": (
+        "review",
+        "Passing before, and no longer run against the new code: {names}. "
+        "Restore them, or check that they are no longer needed.",
+    ),
+    "cross_incomplete": (
+        "review",
+        "With the old tests on the new code, the run {problem}. "
+        "Check that the edits to the tests hide nothing.",
+    ),
+    "new_test_parked": (
+        "review",
+        "New, but always skipped or expected to fail: {names}. "
+        "Make them pass, or check that the fix is complete without them.",
+    ),
+    "target_unmet": (
+        "review",
+        "No passing test is linked to: {names}. Link one to each in notes.json, or check by hand.",
+    ),
+    "no_test_command": (
+        "review",
+        "No test command is known, so nothing was run. Give one with --test or verify.test.",
+    ),
+    "cannot_split": (
+        "review",
+        "No test goes from red to green, but the tests in {names} cannot be parted from the code. "
+        "Add a test in a file of its own, or check the fix by hand.",
+    ),
+    "dependencies_changed": (
+        "review",
+        "No test goes from red to green, but the dependencies in {names} changed, and the runs "
+        "may not have had them. Check the fix by hand with them installed.",
+    ),
+    "already_failing": ("note", "Failing on the old code too, so not counted: {names}."),
+    "flaky": ("note", "Both passing and failing on the same code, so not counted: {names}."),
+    "tests_removed": (
+        "note",
+        "Removed or renamed, though their old versions pass on the new code: {names}.",
+    ),
+    "presumed_red": (
+        "note",
+        "Presumed red, because the old code kept them from running: {names}.",
+    ),
+    "coarse": (
+        "note",
+        "The evidence is coarse: only exit codes were seen. "
+        "For each test's result, have the command write JUnit XML to {{report}}.",
+    ),
+    "new_files": ("note", "New files outside the tests: {names}."),
+}
+
+
+def finding(code: str, names: Sequence[str] = (), problem: str = "") -> Finding:
+    severity, sentence = CATALOGUE[code]
+    return Finding(code, severity, sentence.format(names=text.some(names), problem=problem))
+
+
+def about(code: str, names: Sequence[str]) -> list[Finding]:
+    """The finding, if there is anything to name."""
+    return [finding(code, list(dict.fromkeys(names)))] if names else []

@@ -1,0 +1,70 @@
+"""Read what is asked of a run, and write down what happens in it, one JSON object a line."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+REQUEST = "BUGFIX_FLOW_PROBE"
+CANARY = "test_bugfix_flow_canary"
+CANARY_SAYS = "bugfix-flow added this test to see that a failure is reported. It has to fail."
+LONGEST_MESSAGE = 2000
+
+
+class Probe:
+    def __init__(self) -> None:
+        with open(os.environ[REQUEST], encoding="utf-8") as file:
+            request = json.load(file)
+        self.root: str = request["root"]
+        self.main: str = request["main"]
+        self.files: set[str] = set(request["files"])
+        self.canary: bool = request["canary"]
+        # Unbuffered, so that a crash loses nothing; opened now, before a test can mock `open`.
+        self._events = open(request["events"], "ab", buffering=0)  # noqa: SIM115
+        self._encode = json.JSONEncoder().encode
+        self.emit("hello")
+
+    def emit(self, event: str, **fields: object) -> None:
+        self._events.write(self._encode({"event": event, **fields}).encode() + b"\n")
+
+    def case(self, test: str, file: str, status: str, message: str = "") -> None:
+        if len(message) > LONGEST_MESSAGE:
+            message = message[: LONGEST_MESSAGE // 2] + "\n...\n" + message[-LONGEST_MESSAGE // 2 :]
+        self.emit("case", id=test, file=file, status=status, message=message)
+
+    def relative(self, path: str) -> str:
+        return os.path.relpath(path, self.root)
+
+    def wants(self, file: str) -> bool:
+        """Whether `file` is one of those asked for, or inside one."""
+        while file and file not in self.files:
+            file = file.rpartition("/")[0]
+        return bool(file) or not self.files
+
+    def leads_to(self, folder: str) -> bool:
+        return folder == "." or any(file.startswith(folder + "/") for file in self.files)
+
+    def hide(self) -> None:
+        """Keep the runs that tests start themselves out of our record."""
+        os.environ.pop(REQUEST, None)
+
+    def check_imports(self) -> None:
+        """Report the modules that came from the main checkout, though this tree has its own."""
+        found = []
+        for module in list(sys.modules.values()):
+            try:
+                path = object.__getattribute__(module, "__dict__")["__file__"]  # wakes no lazy one
+            except (AttributeError, KeyError):
+                continue
+            if isinstance(path, str) and path.startswith(self.main + "/"):
+                name = path[len(self.main) + 1 :]
+                own = os.path.realpath(os.path.join(self.root, name))
+                installed = "site-packages" in name or "/bin/" in name
+                if not installed and own.startswith(self.root + "/") and os.path.exists(own):
+                    found.append(name)
+        if found and self.root != self.main:
+            self.emit("foreign", ids=found)
+
+    def close(self) -> None:
+        self._events.close()

@@ -1,0 +1,101 @@
+"""Write a proof down for its reviewer. Every text that is not ours stays inert Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from flow import text
+from flow.model import Failure, Proof, RunSummary
+
+_MOST_TESTS = 10
+_MOST_LINKS = 3
+_SIDES = {
+    "baseline": "old | old",
+    "red": "old | new",
+    "green": "new | new",
+    "cross": "new | old",
+}
+# Markup, and what GitHub turns into a link, a mention or a formula.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
+_LINKED = re.compile(r"(\S*(?:@\w|#\d|://|www\.|\bGH-\d)\S*)", re.IGNORECASE)
+
+
+def render(proof: Proof, summary: str, accepted: str | None) -> str:
+    verdict = f"**Verdict: {proof.verdict}**"
+    if accepted is not None:
+        verdict = (
+            f"**Verdict: accepted, not proven.** The proof's own verdict was {proof.verdict}. "
+            f"Reason given: {_prose(accepted)}"
+        )
+    blocks = [
+        f"# Verification: {_prose(summary, 200)}",
+        verdict,
+        f"Base `{proof.base[:12]}`, snapshot `{proof.snapshot[:12]}`. "
+        "A proof shows how these tests behave, not that the fix is complete.",
+        *_section(
+            "Findings",
+            [f"- **{f.severity}** `{f.code}`: {_prose(f.message)}" for f in proof.findings],
+        ),
+        *_section("Targets", list(_targets(proof))),
+        *_section("Red to green", list(_tests(proof.fail_to_pass))),
+        *_section("Failing on the new code", list(_tests(proof.failures))),
+        *_section("Runs", list(_runs(proof.runs))),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _section(title: str, lines: Sequence[str]) -> list[str]:
+    return [f"## {title}", "\n".join(lines)] if lines else []
+
+
+def _targets(proof: Proof) -> Iterator[str]:
+    red_to_green = tuple(failure.test for failure in proof.fail_to_pass)
+    for target in proof.targets:
+        if not target.tests:
+            evidence = "no test is linked"
+        elif len(proof.targets) == 1 and target.tests == red_to_green:
+            evidence = "the red-to-green tests below"
+        else:
+            tests = ", ".join(map(_code, target.tests[:_MOST_LINKS]))
+            more = " and more" if target.tests[_MOST_LINKS:] else ""
+            evidence = f"{tests}{more} passed; the link is the agent's claim"
+        yield f"- Target: {_prose(target.text)} ({evidence})"
+
+
+def _tests(failures: Sequence[Failure]) -> Iterator[str]:
+    for failure in failures[:_MOST_TESTS]:
+        presumed = " (presumed red)" if failure.presumed else ""
+        said = f": {_code(failure.message)}" if text.one_line(failure.message) else ""
+        yield f"- {_code(failure.test)}{presumed}{said}"
+    if rest := failures[_MOST_TESTS:]:
+        yield f"- and {len(rest)} more"
+
+
+def _runs(runs: Sequence[RunSummary]) -> Iterator[str]:
+    if not runs:
+        return
+    yield f"Command: {_code(runs[0].command, 1000)}\n"
+    yield "| Run | Code | Tests | Scope | Passed | Failed | Skipped | Seconds |"
+    yield "|---|---|---|---|--:|--:|--:|--:|"
+    rows: dict[str, list[RunSummary]] = {}
+    for run in sorted(runs, key=lambda run: list(_SIDES).index(run.name)):
+        scope = text.count(len(run.files), "file") if run.files else "whole suite"
+        cells = f"{_SIDES[run.name]} | {scope} | {run.passed} | {run.failed} | {run.skipped}"
+        rows.setdefault(cells, []).append(run)
+    for cells, alike in rows.items():
+        name = alike[0].name + (f" ({len(alike)} times)" if alike[1:] else "")
+        cached = " (cached)" if all(run.cached for run in alike) else ""
+        yield f"| {name} | {cells} | {sum(run.seconds for run in alike):.1f}{cached} |"
+
+
+def _code(content: str, width: int = 200) -> str:
+    line = text.one_line(content, width)
+    ticks = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{ticks} {line} {ticks}" if "`" in line or not line else f"`{line}`"
+
+
+def _prose(content: str, width: int = 1000) -> str:
+    parts = _LINKED.split(text.one_line(content, width))
+    return "".join(
+        _code(part, width) if index % 2 else _MARKUP.sub(r"\\\g<0>", part)
+        for index, part in enumerate(parts)
+    )
