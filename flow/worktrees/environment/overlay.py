@@ -111,8 +111,8 @@ def _shebang(python: Path) -> bytes:
     path = os.fsencode(python)
     if len(path) + 2 < _LONGEST_SHEBANG and len(path.split()) == 1:
         return b"#!" + path + b"\n"
-    # Python reads the second line as a string and the shell as a command.
-    return b"""#!/bin/sh\n"exec" "$(dirname -- "$0")/python" "$0" "$@"\n"""
+    # To Python the next two lines are a string, and to the shell a command.
+    return os.fsencode(f"#!/bin/sh\n'''exec' {shlex.quote(str(python))} \"$0\" \"$@\"\n' '''\n")
 
 
 def _stand_in(folder: Path, target: Target, python: Python) -> None:
