@@ -1,19 +1,17 @@
 """Recognise a label by its shape: a heading, emphasis, brackets, or words before a colon."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from flow.intake.visible import ITEM, Line, is_item, masked
+from flow.intake.visible import ITEM
 from flow.intake.words import Kind, kind_of
 
 BOLD, PLAIN = 7, 8  # ranks below the six levels of heading
 FIELDS = ("reproduction", "expected", "targets", "actual")
 
 _LEAD = re.compile(rf"([ \t>\u3000]*+)({ITEM})?")
-_BOX = re.compile(rf"\s*+(?:{ITEM})?\[[ xX]\] ")
+BOX = re.compile(rf"\s*+(?:{ITEM})?\[[ xX]\] ")
 _HEADING = re.compile(r"(#{1,6})(?:\s|(?=[^\W\d]))|h([1-6])\. |<h([1-6])>|(={2,6}) (?=.*= *$)")
-_UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*$")
 _TAG = re.compile(r"</?(?:h[1-6]|details|summary|p|u)(?: open)?>")
 _ORNAMENT = r"(?::[a-z_]+: ?|[^\w\x00-\x7f【「《]|\(?[\d一二三四五六七八九十]{1,2}[.)、）]| ){0,6}+"
 _MARKED = re.compile(
@@ -26,14 +24,12 @@ _COLON = re.compile(
     r"(?:[?？]?[:：](?![:/\\])|(?P<soft>[?？]|\s(?:[-–—]{1,2}|[-=]>|→)\s))"
 )
 _ROW = re.compile(r"\|([^|]{1,60})\|([^|]*)\|\s*$")
-_INLINE = re.compile(r"[:：](?![:/])(?:\*\*)?|】[:：]?")
-_BOUNDARY = re.compile(r"[.!?;,|—–] |\s-\s|[。！？；，]|(?=【)")
-_QUOTED = re.compile(r'"[^"]{0,200}"|“[^“”]{0,200}”|\{[^{}]{0,200}\}')
-_LOG = re.compile(
-    r"\s*+(?:\[?\d{2,4}[-:/]\d\d|\[?(?:ERROR|WARN|INFO|DEBUG|FATAL|FAIL)|E {2}|\$ |>>> "
-    r"|[\w.]{0,80}(?:Error|Exception|Warning)\b[:(]|error\b|panic:|[\w./-]{1,200}:\d+)"
+# Words that make a label of a whole line, whatever else it says: "How to reproduce it on Linux:".
+_TELLING = re.compile(
+    r"(?:steps|how) to (?:reproduce|replicate)|(?:expected|actual) (?:behaviou?r|result)"
+    r"|acceptance criteria",
+    re.IGNORECASE,
 )
-_ASSERTED = re.compile(r"\s*+(?:Received(?: \w+)?:|but(?: was)?:|Actual +:|actual {2}:)")
 
 
 @dataclass(frozen=True)
@@ -46,30 +42,7 @@ class Label:
     item: bool = False
 
 
-Piece = tuple[Line, Label | None]
-
-
-def pieces(lines: list[Line]) -> Iterator[Piece]:
-    """Each line with its label. A line that holds several labels comes as several pieces."""
-    first, fresh, underlined = True, True, False
-    for line, after in zip(lines, [*lines[1:], Line("")], strict=False):
-        if underlined:
-            underlined = False
-        elif line.code or not line.text.strip():
-            first, fresh = first and not line.code, True
-            yield line, None
-        elif "xpected" in line.text[:20] and _ASSERTED.match(after.text):
-            yield Line(line.text, True), None  # a test runner's output, pasted bare
-        else:
-            label = _label(line.text, first, fresh)
-            if _UNDERLINE.match(after.text) and not after.code:
-                heading = _underlined(line.text, after.text, label, first, fresh)
-                label, underlined = heading or label, heading is not None
-            yield from _split(line, label) if _INLINE.search(line.text) else [(line, label)]
-            first, fresh = False, underlined
-
-
-def _underlined(text: str, rule: str, own: Label | None, first: bool, fresh: bool) -> Label | None:
+def underlined(text: str, rule: str, own: Label | None, first: bool, fresh: bool) -> Label | None:
     """Dashes under a sentence or a list are a divider, whatever Markdown makes of them."""
     if own and (own.value or own.rank < BOLD):
         return None
@@ -79,12 +52,12 @@ def _underlined(text: str, rule: str, own: Label | None, first: bool, fresh: boo
     return heading if own or (fits and not prose) else None
 
 
-def _label(text: str, first: bool, fresh: bool) -> Label | None:
+def label_of(text: str, first: bool, fresh: bool) -> Label | None:
     lead = _LEAD.match(text)
     assert lead
     body, item = text[lead.end() :].rstrip(), bool(lead[2])
     label: Label | None
-    if len(body) < 2 or body.startswith("Traceback (most") or _BOX.match(text):
+    if len(body) < 2 or body.startswith("Traceback (most") or BOX.match(text):
         return None
     if heading := _HEADING.match(body):
         level = int(heading[2] or heading[3] or len(heading[1] or heading[4]))
@@ -146,8 +119,12 @@ def _plain(body: str, fresh: bool, item: bool) -> Label | None:
     if match := _COLON.match(body):
         name, value = match[1], body[match.end() :].strip()
         kind = "unknown" if re.search(r"[.,。，]\s*\D|_\w+$", name[4:]) else kind_of(name)
+        if kind == "unknown" and not value and not match["soft"] and _TELLING.match(name):
+            kind = kind_of(name, loose=True)
         if kind != "unknown" and (not match["soft"] or not value or kind in FIELDS):
             return Label(kind, PLAIN, name, value)
+    if _TELLING.fullmatch(body.rstrip(".")):
+        return Label(kind_of(body), PLAIN, body)
     if (
         len(body) > 60
         or body[-1:] in ".!。！,，;"
@@ -159,52 +136,3 @@ def _plain(body: str, fresh: bool, item: bool) -> Label | None:
     kind = kind_of(body)
     fits = kind in (*FIELDS, "banner") or (fresh and not item and len(body.split()) < 4)
     return Label(kind, PLAIN, body) if fits and kind not in ("unknown", "minor") else None
-
-
-def _split(line: Line, label: Label | None) -> Iterator[Piece]:
-    """Cut "X crashes. Steps: … Expected: …" before each label that follows other text."""
-    text = label.value if label else line.text
-    found = list(_inner_labels(text, label)) if not _BOX.match(line.text) else []
-    is_log = found and _LOG.match(text) and not (label and label.kind == "reproduction")
-    if not found or (is_log and all(kind != "reproduction" for _, _, kind in found)):
-        yield line, label
-        return
-    head = text[: found[0][0]].rstrip(" ,;|，；—–-")
-    whole = line.text[: line.text.rfind(text)] + head
-    yield Line(whole), label and replace(label, value=head)
-    indent, item = len(line.text) - len(line.text.lstrip()), is_item(line.text)
-    stops = [start for start, _, _ in found[1:]]
-    for (start, end, kind), stop in zip(found, [*stops, len(text)], strict=True):
-        value = text[end:stop].strip()
-        value = value.rstrip(" ,;|，；—–") if stop < len(text) else value
-        yield Line(text[start:stop]), Label(kind, PLAIN, text[start:end], value, indent, item)
-
-
-def _inner_labels(text: str, label: Label | None) -> Iterator[tuple[int, int, Kind]]:
-    mask = _QUOTED.sub(lambda quoted: "`" * len(quoted[0]), masked(text))
-    current = label.kind if label else "unknown"
-    seen, floor = {current}, 0
-    for colon in _INLINE.finditer(mask):
-        low = max(floor, colon.start() - 60)
-        window, floor = mask[low : colon.start()], colon.end()
-        for start in _starts(window, after_label=current in ("reproduction", "expected")):
-            name = window[start:]
-            kind = "unknown" if "`" in name else kind_of(name)
-            ends_field = kind == "other" and current in FIELDS and name[0].isupper()
-            if kind not in seen and (kind in FIELDS or ends_field):
-                seen.add(current := kind)
-                yield low + start, colon.end(), kind
-                break
-
-
-def _starts(window: str, after_label: bool) -> list[int]:
-    """Where a label that ends `window` may start: at a new sentence, or at a capital."""
-    clause = max((boundary.end() for boundary in _BOUNDARY.finditer(window)), default=0)
-    starts = [clause] if clause or window.startswith("【") else []
-    for word in list(re.finditer(r"(?<=\S) +(?=\S)", window[clause:]))[-5:]:
-        rest = window[clause + word.end() :]
-        known = after_label and rest in ("expected", "actual", "got")
-        capital = rest[0].isupper() and not rest.startswith("I ")
-        if known or capital or rest.startswith("**") or not rest[0].isascii():
-            starts.append(clause + word.end())
-    return starts

@@ -9,6 +9,7 @@ from flow.intake.visible import Line
 from flow.intake.words import kind_of
 from flow.model import Bug
 
+_ROUTINE = re.compile(r"definition of done|\bdod\b|完成的?定[义義]", re.IGNORECASE)
 _KEY = re.compile(r"([\w -]{1,40}?) ?[:=](?: (.*)|$)")
 
 
@@ -16,13 +17,12 @@ def parse(text: str, title: str = "") -> Bug:
     """`title` is one that came apart from the text, as a GitHub issue's does."""
     lines = visible.lines(text)
     front_title, sections = _read(lines)
-    lists = [section.written for section in sections if section.label.kind == "targets"]
     return Bug(
         text="\n".join(line.text for line in lines),
         summary=summary.tidy(title) or summary.tidy(front_title) or summary.choose(sections),
         reproduction=_field(sections, "reproduction"),
         expected=_field(sections, "expected"),
-        targets=tuple(dict.fromkeys(target for part in lists for target in criteria.split(part))),
+        targets=_targets(sections),
     )
 
 
@@ -72,6 +72,13 @@ def _scalar(text: str) -> str:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         return text[1:-1].replace("''" if text[0] == "'" else '\\"', text[0])
     return "" if text in ("|", "|-", ">", ">-") else text
+
+
+def _targets(sections: list[Section]) -> tuple[str, ...]:
+    """Beside acceptance criteria, a definition of done is the team's checklist for every task."""
+    stated = [s for s in sections if s.label.kind == "targets" and s.written]
+    own = [s for s in stated if not _ROUTINE.search(s.label.name)] or stated
+    return tuple(dict.fromkeys(target for s in own for target in criteria.split(s.written)))
 
 
 def _field(sections: list[Section], kind: str) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from flow.intake import blanks
-from flow.intake.labels import BOLD, FIELDS, PLAIN, Label, Piece, pieces
+from flow.intake.labels import BOLD, FIELDS, PLAIN, Label
+from flow.intake.pieces import Piece, pieces
 from flow.intake.visible import Line, is_item
 
 _OPENING = Label("unknown", 0, "")  # of the text above the first label
@@ -56,7 +57,7 @@ def _divide(labelled: list[Piece]) -> list[Section]:
         elif not label or not _opens(label, current):
             current.add(line)
         else:
-            while nest[-1].label.rank >= label.rank:
+            while nest[-1].label.rank >= label.rank and not _inside(label, nest[-1].label):
                 nest.pop()
             if label.kind in ("unknown", "minor") and nest[-1].label.kind in FIELDS:
                 nest[-1].add(line)  # back in the field, after a section inside it
@@ -76,11 +77,16 @@ def _leaves_item(line: Line, section: Section) -> bool:
     return indent <= section.label.indent
 
 
+def _inside(label: Label, above: Label) -> bool:
+    """Whether `label` is in a list that belongs to `above`."""
+    return label.item and (not above.item or label.indent > above.indent)
+
+
 def _opens(label: Label, current: Section) -> bool:
     """Whether `label` starts a section, rather than being a line of the current one."""
     above = current.label
     deeper = label.rank > above.rank
-    nested = label.item and (not above.item or label.indent > above.indent)
+    nested = _inside(label, above)
     if above.kind == "targets" and nested:
         return False
     if above.kind == "logs" and label.rank == PLAIN and deeper:

@@ -27,6 +27,7 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _TITLE = re.compile("title|subject|[标標][题題]|主[题題旨]", re.IGNORECASE)
+_DESCRIBES = re.compile(r"describe the (?:bug|issue|problem)|description|描述", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 
 
@@ -66,8 +67,8 @@ def _candidates(sections: list[Section]) -> Iterator[str]:
             yield "" if blanks.is_thin(line) else line
     for kind in ("actual", "banner", "logs"):
         yield from (_first_line(s.written) for s in sections if s.label.kind == kind)
-    for section in sections:
-        if section.label.kind in ("unknown", "minor"):
+    for section in sections:  # "Describe the bug and how to reproduce it" comes here too
+        if section.label.kind in ("unknown", "minor") or _DESCRIBES.search(section.label.name):
             yield _first_line(section.written)
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flow.intake.words import kind_of
 from flow.text import plain
 
-ITEM = r"(?:[-*+•·▪‣◦–]|\d{1,3}[.)])[ \t]+"
+ITEM = r"(?:[-*+•·▪‣◦–]|\d{1,3}[.)])[ \t\xa0\u3000]+"
 _LIST = re.compile(rf"[ \t>]*+{ITEM}")
 _OPENING = re.compile(rf"([ \t>]*+(?:{ITEM})?)(`{{3,}}+(?!.*`)|~{{3,}}+(?!.*~))")
 _LATE_OPENING = re.compile(r"([^`]*+)(`{3,}+)\w*\s*$")

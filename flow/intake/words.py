@@ -66,7 +66,8 @@ _WORDS: dict[Kind, tuple[str, str]] = {
         "str mre mcve mwe (?:minimal|working|failing)_(?:example|test|code) test_?case "
         "what_(?:did_you_do|i_did|you_did|were_you_doing) (?:how|way)_to_trigger "
         "(?:code|example)_(?:sample|snippet|code|example) sample_code "
-        "[复重再]现 步骤 触发(?:条件|方式|方法) (?:示例|范例)(?:代码|程式码) 代码示例 做了什么",
+        "[复重再]现 步骤 触发(?:条件|方式|方法) (?:如何|怎么)触发 "
+        "(?:示例|范例)(?:代码|程式码) 代码示例 做了什么",
         "step example code case script command link url repo(?:sitory)? instructions? way method "
         "guide sample snippet procedure project taken test trigger scenario verifiable working "
         "操作 方法 方式 流程 过程 路径 代码 程式码 示例 范例 链接 命令 用例 测试 场景 条件 demo",
@@ -117,7 +118,7 @@ _WORDS: dict[Kind, tuple[str, str]] = {
     ),
 }
 _ALONE: dict[str, Kind] = {
-    **dict.fromkeys(("result", "results", "结果"), "actual"),
+    **dict.fromkeys(("result", "results", "instead", "结果"), "actual"),
     **dict.fromkeys(("error", "errors", "output", "错误", "输出"), "minor"),
     **dict.fromkeys(("should", "want", "wanted"), "expected"),
 }
@@ -169,6 +170,8 @@ def kind_of(label: str, loose: bool = False) -> Kind:
     for kind in keyed:
         if not _filler(kind).sub("", _KEYS[kind].sub(" ", phrase)).strip():
             return kind
+    if "banner" in keyed and re.fullmatch(r"(?:\w+ ){1,2}bug report", phrase):
+        return "banner"  # after the project's name
     if not loose or ("minor" in keyed and re.search(r"\d", phrase)):
         return "unknown"
     if "targets" in keyed and not _CRITERIA.search(phrase):

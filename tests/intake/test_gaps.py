@@ -37,6 +37,7 @@ If applicable, add pictures of it.
     [
         TEMPLATE,
         "It is broken",
+        "# Big Shop Bug Report\n## Describe the bug\n## Expected",
         "# [Bug]: ",
         "导出功能坏掉了",
         "<!-- a long comment that nobody sees -->",

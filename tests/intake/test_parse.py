@@ -95,6 +95,7 @@ def test_long_wrapped_and_given_titles():
         ("- a\n\nChecklist:\n- [x] c", ("a",)),
         ("1、甲\n2.乙\n（3）丙\n④丁", ("甲", "乙", "丙", "丁")),
         ("- No file. Expected: 400\n- b", ("No file. Expected: 400", "b")),
+        ("- a\n## Definition of done\n- [ ] Reviewed", ("a",)),
         ("a\nb", ("a", "b")),
         ("a; b", ("a", "b")),
         ("- a; b", ("a; b",)),
