@@ -121,6 +121,13 @@ def write_tree(git: Git) -> str:
     return git.text(*_THOROUGH, "write-tree")
 
 
+def staged_tree(admin: Path) -> str | None:
+    """The index in a git folder, whose checkout may be gone. None if it has conflicts."""
+    with private(admin, admin / "index") as copy:
+        git = Git(admin, {**copy.env, "GIT_DIR": str(admin)})
+        return None if has_conflicts(git) else write_tree(git)
+
+
 def export(git: Git, folder: Path) -> None:
     """Write every file of the index under `folder`, through the checkout's filters."""
     git.run("checkout-index", "--all", "--force", f"--prefix={folder}/")

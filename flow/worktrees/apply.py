@@ -36,8 +36,7 @@ def apply(checkout: Path, base: str, tree: str) -> None:
             )
         if merged:
             files.save(admin / _RECORD, Applied(base, tree, (*done, *merged)))
-        if wanted:
-            overlay.write(checkout, wanted)
+        overlay.write(checkout, wanted, "apply")
 
 
 def _plan(

@@ -17,7 +17,7 @@ from flow.errors import FlowError
 from flow.git import commits, refs, staging, submodules
 from flow.git.repo import Repo
 from flow.store import files
-from flow.worktrees import loose, naming, registry, snapshot
+from flow.worktrees import loose, naming, registry, snapshot, stale
 from flow.worktrees.registry import Meta, Worktree
 
 FOLDER = "archive"
@@ -52,9 +52,8 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
     now, git = current(repo, worktree), repo.git
     branch = now.meta.branch if now.meta else now.branch
     head, tip = now.head or None, refs.branch_tip(git, branch) if branch else None
-    with staging.private(repo.main, now.admin / "index") as index:
-        staged = None if staging.has_conflicts(index) else staging.write_tree(index)
-        base = head or tip or staged or refs.tree_of(git, "HEAD")
+    staged = staging.staged_tree(now.admin)
+    base = head or tip or staged or refs.tree_of(git, "HEAD")
     tree = None if now.missing else snapshot.take(now.path, base).tree
     found = loose.find(now.path, tree) if tree else []
     copies = {it for it in found if ".git" not in it.split("/") and _is_copy(repo, now, it)}
@@ -72,7 +71,7 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
         parents.append(refs.private_commit(git, staged, "The index"))
     whole = tree or refs.tree_of(git, base)
     pin = refs.private_commit(git, whole, f"Saved {name}", *dict.fromkeys(parents))
-    refs.set_ref(git, saved.ref, pin)
+    stale.set_ref(repo, saved.ref, pin)
     modules = tuple(clone.relative_to(now.admin / "modules").as_posix() for clone in clones)
     _copy_out(now, kept, modules, saved.archive)
     manifest = Manifest(

@@ -28,7 +28,7 @@ def commit(
     _require_free(repo, now, branch)
     tip = refs.branch_tip(git, branch)
     # The reflog notes what each of our commits was asked to be, whatever hooks then made of it.
-    mark = f"bugfix-flow {naming.digest(message)}"
+    mark = f"bugfix-flow {naming.digest(f'{signoff} {message}')}"
     reason = branches.last_reason(git, branch) if tip and tip == now.head != base else ""
     ours = reason.startswith(mark)
     if reason.startswith(f"{mark} {tree}") and _stands(git, now.head, base, tree):
@@ -38,9 +38,10 @@ def commit(
         parent = _newest(git, now.head, tip) or base
         if ours and refs.tree_of(git, parent) != tree:
             parent = commits.parents(git, parent)[0]
-        if _must_fold(git, base, parent, tree, message if need_message and not ours else None):
+        words = [message, *["Signed-off-by:"] * signoff] if need_message and not ours else []
+        if _must_fold(git, base, parent, tree, words):
             parent = base
-    _set_branch(git, now, branch, tip, parent)
+    _set_branch(repo, now, branch, tip, parent)
     if refs.tree_of(git, parent) != tree:
         try:
             _commit_tree(now, tree, message, signoff, f"{mark} {tree}")
@@ -77,14 +78,15 @@ def _newest(git: Git, head: str, tip: str | None) -> str | None:
     return tip if not head or (tip and tip != head and refs.is_ancestor(git, head, tip)) else head
 
 
-def _must_fold(git: Git, base: str, newest: str, tree: str, message: str | None) -> bool:
+def _must_fold(git: Git, base: str, newest: str, tree: str, words: list[str]) -> bool:
+    """`words` are what the last commit's message must hold."""
     if newest == base:
         return False
     if not refs.is_ancestor(git, base, newest) or _holds_litter(git.cwd, base, newest):
         return True
-    if message is None or refs.tree_of(git, newest) != tree:
+    if not words or refs.tree_of(git, newest) != tree:
         return False
-    return not commits.carries(git, newest, message)
+    return not all(commits.carries(git, newest, part) for part in words)
 
 
 def _holds_litter(root: Path, base: str, newest: str) -> bool:
@@ -95,10 +97,11 @@ def _holds_litter(root: Path, base: str, newest: str) -> bool:
     return bool(junk or snapshot.stray_gitlinks(git, links, tracked))
 
 
-def _set_branch(git: Git, now: Worktree, branch: str, tip: str | None, parent: str) -> None:
+def _set_branch(repo: Repo, now: Worktree, branch: str, tip: str | None, parent: str) -> None:
+    git = Git(now.path)
     for old in {tip, now.head} - {parent}:
         if old and not refs.is_ancestor(git, old, parent):
-            refs.set_ref(git, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{old}", old)
+            stale.set_ref(repo, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{old}", old)
     if tip != parent:
         branches.move(git, branch, parent, tip, "bugfix-flow: about to commit")
     if now.branch != branch:

@@ -28,6 +28,7 @@ class Intent:
     old: str
     new: str
     began: float
+    absent: tuple[str, ...]  # files that were not there beforehand either
 
 
 def holder(repo: Repo, branch: str) -> Path | None:
@@ -55,10 +56,12 @@ def holder(repo: Repo, branch: str) -> Path | None:
 def move(repo: Repo, branch: str, old: str, new: str) -> None:
     root = holder(repo, branch)
     where = None
+    absent: tuple[str, ...] = ()
     if root:
-        _require_untouched(root, branch, old, new)
+        absent = _require_untouched(root, branch, old, new)
         where = str(root.relative_to(repo.main) if root.is_relative_to(repo.main) else root)
-    files.save(repo.control / INTENT, Intent(where, branch, old, new, time.time()))
+    intent = Intent(where, branch, old, new, time.time(), absent)
+    files.save(repo.control / INTENT, intent)
     try:
         if root:
             merging.fast_forward(Git(root), branch, new)
@@ -66,8 +69,9 @@ def move(repo: Repo, branch: str, old: str, new: str) -> None:
             merging.advance(repo.git, branch, new)
     except GitError as error:
         # A full disk, a filter or a signal can stop git halfway through the files.
-        if not (root and _was_begun(root, old, new)):
-            (repo.control / INTENT).unlink()
+        if root and _was_begun(root, intent):
+            raise _halfway(root, intent, error) from error
+        (repo.control / INTENT).unlink()
         place = f" in {root}" if root else ""
         message = f"Git did not move {branch}{place}: {error.said}\nMend that, then try again."
         raise MergeFailed("merge_failed", message) from error
@@ -88,11 +92,22 @@ def complete(repo: Repo) -> None:
     if (
         admin
         and (refs.current_branch(git), refs.resolve(git, "HEAD")) == (intent.branch, intent.old)
-        and _was_begun(root, intent.old, intent.new)
+        and _was_begun(root, intent)
     ):
-        _write_the_rest(root, intent)
-        branches.move(git, intent.branch, intent.new, intent.old, "bugfix-flow: fast-forward")
+        try:
+            _write_the_rest(root, intent)
+            branches.move(git, intent.branch, intent.new, intent.old, "bugfix-flow: fast-forward")
+        except GitError as error:
+            raise _halfway(root, intent, error) from error
     (repo.control / INTENT).unlink()
+
+
+def _halfway(root: Path, intent: Intent, error: GitError) -> MergeFailed:
+    return MergeFailed(
+        "merge_failed",
+        f"Git stopped halfway through moving {intent.branch} in {root}: {error.said}\n"
+        "Mend that, and the next command completes the move, keeping your edits.",
+    )
 
 
 def _sides(root: Path, old: str, new: str) -> tuple[overlay.Files, overlay.Files, overlay.Files]:
@@ -103,7 +118,8 @@ def _sides(root: Path, old: str, new: str) -> tuple[overlay.Files, overlay.Files
     return before, overlay.read(root, before), after
 
 
-def _require_untouched(root: Path, branch: str, old: str, new: str) -> None:
+def _require_untouched(root: Path, branch: str, old: str, new: str) -> tuple[str, ...]:
+    """Returns the files that are deleted or outside a sparse checkout, which git allows."""
     before, now, after = _sides(root, old, new)
     staged, _ = staging.in_index(Git(root))
     edited = [
@@ -117,10 +133,12 @@ def _require_untouched(root: Path, branch: str, old: str, new: str) -> None:
             f"{branch} is checked out in {root}, where landing would overwrite your "
             f"{text.some(blocked, 10)}. Commit that or move it away, then run the command again.",
         )
+    return tuple(path for path, was in before.items() if was and not now[path])
 
 
-def _was_begun(root: Path, old: str, new: str) -> bool:
-    before, now, after = _sides(root, old, new)
+def _was_begun(root: Path, intent: Intent) -> bool:
+    before, now, after = _sides(root, intent.old, intent.new)
+    before = {**before, **dict.fromkeys(intent.absent)}
     changed = (path for path in before if now[path] != before[path])
     return any(_is_gits(root, path, now[path], after[path]) for path in changed)
 
@@ -144,7 +162,8 @@ def _write_the_rest(root: Path, intent: Intent) -> None:
         elif both := overlay.merge(git, before[path], now[path], after[path]):
             wanted[path] = both  # edited since the crash; if it does not merge, it stays theirs
     _keep(root, {path: now[path] for path in wanted if now[path] != before[path]})
-    overlay.write(root, {p: e for p, e in wanted.items() if not _is_blocked(root, p, wanted)})
+    free = {path: entry for path, entry in wanted.items() if not _is_blocked(root, path, wanted)}
+    overlay.write(root, free, "forward")
     staging.put(git, overlay.differing(git, intent.old, intent.new)[1])
     staging.refresh(git)
 

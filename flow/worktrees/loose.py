@@ -10,6 +10,8 @@ from flow.git import refs, staging
 from flow.git.run import Git
 from flow.worktrees import litter, registry, snapshot
 
+_INSTALLERS_MARKS = (".bin", ".package-lock.json", ".modules.yaml", ".yarn-integrity")
+
 
 def find(root: Path, tree: str) -> list[str]:
     """Files and links, relative to `root`, that are not in `tree`. No link is followed."""
@@ -30,7 +32,7 @@ def _outside(root: Path, entries: dict[str, staging.Entry], held: Collection[str
         name = pending.pop()
         path = root / name
         in_git_folder = ".git" in name.split("/")  # where a branch may be named node_modules
-        if name not in known and not in_git_folder and litter.is_rebuildable(path):
+        if name not in known and not in_git_folder and _can_go(root, name):
             continue
         if path.is_symlink() or path.is_file():
             if name not in held:
@@ -39,6 +41,13 @@ def _outside(root: Path, entries: dict[str, staging.Entry], held: Collection[str
             yield from (f"{name}/{inner}" for inner in _in_submodule(path))
         elif path.is_dir():
             pending += (f"{name}/{child}" for child in os.listdir(path))
+
+
+def _can_go(root: Path, name: str) -> bool:
+    path = root / name
+    if name.endswith("/node_modules") and not path.is_symlink():  # it may be a test's fixture
+        return any((path / mark).exists() for mark in _INSTALLERS_MARKS)
+    return litter.is_rebuildable(path)
 
 
 def _in_submodule(root: Path) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import tempfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -68,23 +67,26 @@ def unwritable(root: Path, paths: Collection[str]) -> list[str]:
     return [path for path in paths if not os.access(folder(path), os.W_OK | os.X_OK)]
 
 
-def write(root: Path, wanted: Files) -> None:
-    """Filters and a full disk fail before the first file changes, and each changes at a stroke."""
+def write(root: Path, wanted: Files, job: str) -> None:
+    """Filters and a full disk fail before the first file changes, and each changes at a stroke.
+
+    The caller's lock lets one `job` of that name run at a time.
+    """
     kept = {path: entry for path, entry in wanted.items() if entry}
-    ours = root / lookup.FOLDER  # on the same file system, and ignored
-    ours.mkdir(exist_ok=True)
+    drafts = root / lookup.FOLDER / f"drafts-{job}"  # on the same file system, and ignored
     try:
-        with tempfile.TemporaryDirectory(dir=ours) as drafts, staging.private(root) as git:
+        with staging.private(root) as git:
             staging.put(git, kept)
-            staging.export(git, Path(drafts))
-            for path in wanted.keys() - kept.keys():
-                (root / path).unlink(missing_ok=True)
-                _prune(root, path)
-            for path in kept:
-                _replace(Path(drafts, path), root / path)
+            staging.export(git, drafts)
+        for path in wanted.keys() - kept.keys():
+            (root / path).unlink(missing_ok=True)
+            _prune(root, path)
+        for path in kept:
+            _replace(drafts / path, root / path)
     finally:
+        shutil.rmtree(drafts, ignore_errors=True)
         with contextlib.suppress(OSError):
-            ours.rmdir()
+            drafts.parent.rmdir()
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -30,6 +30,7 @@ def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
         raise FlowError("worktree_gone", message)
     with _unused(worktree):
         begun = lookup.first_line(str(worktree.admin / _BEGUN))
+        since = (worktree.admin / _BEGUN).stat().st_mtime if begun else 0
         if begun and worktree.path.is_dir() and not (worktree.path / ".git").exists():
             files.write(worktree.path / ".git", f"gitdir: {worktree.admin}\n")
         now = archive.current(repo, worktree)
@@ -40,6 +41,9 @@ def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
         saved = archive.named(repo, begun) if begun else saved
         files.write(now.admin / _BEGUN, saved.archive.name)
         with locks.repository(repo):
+            if begun:  # deleting any branch takes these
+                packed = [repo.common / f"packed-refs.{end}" for end in ("lock", "new")]
+                stale.clear(repo.main, packed, since)
             _delete(repo, now, meta.branch, tip)
     events.append(repo, "worktree.removed", meta.branch, path=str(now.path), ref=saved.ref)
     return saved
