@@ -22,9 +22,8 @@ def test_the_commit_is_the_users_and_is_made_once(site, tmp_path):
 
     assert site.commit(made, message, signoff=True) == first
     said = git(made.path, "log", "-1", "--format=%an %B")
-    assert (
-        said == f"Dev {message.replace('Fix', 'Mend')}\n\nSigned-off-by: Dev <dev@example.invalid>"
-    )
+    trailer = "Signed-off-by: Dev <dev@example.invalid>"
+    assert said == f"Dev {message.replace('Fix', 'Mend')}\n\n{trailer}"
     assert git(made.path, "status", "--porcelain") == "?? .coverage"
 
 
