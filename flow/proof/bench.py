@@ -46,9 +46,13 @@ class Bench:
         run = self.run("baseline", WHOLE)
         if run.foreign:
             raise self._broken(f"imported {text.some(run.foreign)} from the main checkout", run)
-        if run.problem and (not run.started or split.has_tests(self._suite, self._base)):
+        if run.problem and not self._lacks_tests(run):
             raise self._broken(run.problem, run)
         return run
+
+    def _lacks_tests(self, run: Run) -> bool:
+        """Runners complain of a test folder that the fix has yet to make."""
+        return run.started and not run.cases and not split.has_tests(self._suite, self._base)
 
     def _make(self, order: Order) -> Run:
         where = text.some(order.scope) if order.scope else "the whole suite"

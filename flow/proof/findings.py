@@ -93,6 +93,24 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
         "For each test's result, have the command write JUnit XML to {{report}}.",
     ),
     "new_files": ("note", "New files outside the tests: {names}."),
+    # Of a flow's surroundings, which no run can show.
+    "not_tested": ("review", "Nothing was tested. {problem}"),
+    "target_removed": (
+        "review",
+        "Removed from the verification targets: {names}. Put them back in context.json, "
+        "or check that they are no longer wanted.",
+    ),
+    "main_checkout_changed": (
+        "note",
+        "Changed in the main checkout meanwhile, and no part of this fix: {names}. "
+        "If you did not edit them, the agent did.",
+    ),
+    "left_out": ("note", "In the worktree, but neither tested nor committed: {names}."),
+    "nested_repository": (
+        "note",
+        "Repositories of their own, so neither tested nor committed: {names}. "
+        "If they belong to the fix, delete their .git folders.",
+    ),
 }
 
 

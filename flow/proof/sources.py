@@ -12,7 +12,7 @@ _BLOCK = re.compile(
 _ALWAYS_SKIPPED = re.compile(
     r"""mark\.skip\b | ^@(unittest\.)?skip\b | skip[iI]f\((True|1)\b | skipUnless\((False|0)\b
       | ^\ {4}(pytest\.skip|self\.skipTest|raise\ (unittest\.)?SkipTest)\b
-      | \A[\w.]*\.skip\( | \bskip:\s*(true\b|['"]) | ^\s*\w+\.skip\(""",
+      | \A[\w.]*\.skip\( | \bskip:\s*(true\b|['"])""",
     re.VERBOSE | re.MULTILINE,
 )
 

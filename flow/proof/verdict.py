@@ -4,6 +4,7 @@ A rule is a function from the evidence to findings, and the worst finding decide
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from flow.model import Failure, Finding, Proof, RunSummary, Verdict
 from flow.proof import greens, losses, reds, targets
@@ -51,7 +52,7 @@ def judge(evidence: Evidence, base: str, snapshot: str) -> Proof:
         found += _what_is_missing(evidence, fail_to_pass)
     found += about("target_unmet", targets.unmet(evidence, linked))
     found += about("presumed_red", [item.test for item in fail_to_pass if item.presumed])
-    found = sorted(dict.fromkeys(found), key=lambda item: _ORDER.index(item.severity))
+    found = _worst_first(found)
     unexcused = [item for item in greens.failing(evidence) if not item.is_excused]
     return Proof(
         _verdict(found),
@@ -64,6 +65,16 @@ def judge(evidence: Evidence, base: str, snapshot: str) -> Proof:
         failures=_failures(evidence, unexcused),
         targets=linked,
     )
+
+
+def amend(proof: Proof, more: Iterable[Finding]) -> Proof:
+    """`proof` with findings from outside the runs, and the verdict that follows from all."""
+    found = _worst_first([*proof.findings, *more])
+    return replace(proof, verdict=_verdict(found), findings=tuple(found))
+
+
+def _worst_first(found: Iterable[Finding]) -> list[Finding]:
+    return sorted(dict.fromkeys(found), key=lambda item: _ORDER.index(item.severity))
 
 
 def _what_is_missing(evidence: Evidence, fail_to_pass: Sequence[Failure]) -> list[Finding]:

@@ -6,7 +6,7 @@ from flow.proof.runners.python import Pytest, Unittest
 from flow.proof.runners.tap import Tape
 from flow.proof.runners.unknown import Unknown
 
-_RUNNERS: tuple[type[Runner], ...] = (JUnit, Pytest, Unittest, Tape)
+_RUNNERS: tuple[type[Runner], ...] = (Pytest, Unittest, JUnit, Tape)
 
 
 def choose(command: str) -> type[Runner]:

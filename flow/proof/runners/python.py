@@ -44,6 +44,7 @@ class _Probed(Runner):
         }
         (job.temp / "request").write_text(json.dumps(request))
         (job.temp / "events").touch()
+        self.command = self.command.replace("{report}", shlex.quote(str(job.temp / "unread.xml")))
         self.env[REQUEST] = str(job.temp / "request")
         self._extend("PYTHONPATH", _PROBES, os.pathsep)
 
