@@ -71,3 +71,12 @@ class Refused(FlowError):
 
 class Interrupted(FlowError):
     outcome = "interrupted"
+
+
+class Paused(FlowError):
+    """The person at the terminal chose to stop here."""
+
+    outcome = "paused"
+
+    def __init__(self) -> None:
+        super().__init__("paused", "Paused.")

@@ -1,0 +1,1 @@
+"""One function a command. Each returns its `--json` object, on errors too, and prints nothing."""

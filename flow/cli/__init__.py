@@ -1,0 +1,1 @@
+"""The terminal: parse the arguments, call `flow.api`, render the result."""

@@ -1,0 +1,1 @@
+"""The flow: the machine, one module a step, and the loop that drives them."""

@@ -100,3 +100,11 @@ def require_identity(repo: Repo) -> None:
             '`git config --global user.name "Your Name"` and '
             "`git config --global user.email you@example.com`.",
         )
+
+
+def identity(repo: Repo) -> str:
+    """Who the user is to git: `Name <email>`, or nothing."""
+    name, bracket, _ = (
+        Git(repo.checkout).text("var", "GIT_AUTHOR_IDENT", ok=(0, 128)).partition(">")
+    )
+    return name + bracket

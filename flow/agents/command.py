@@ -1,0 +1,41 @@
+"""Any command line as an agent. It is split as a shell would split it, and run without one."""
+
+import os
+import shlex
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from flow.agents.job import Job, Ran, run_program
+from flow.errors import FlowError
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+
+    def run(self, job: Job) -> Ran:
+        argv = [arg.replace("{brief}", str(job.brief)) for arg in self.argv]
+        return Ran(run_program(argv, job, job.brief, job.progress.action))
+
+
+def split(line: str, folder: Path) -> list[str]:
+    """A relative program is taken from `folder`, never from the agent's own worktree."""
+    try:
+        program, *args = shlex.split(line)
+    except ValueError as error:
+        problem = str(error).lower() if line.strip() else "it is empty"
+        message = f"Cannot read the agent's command line: {problem}. Correct --agent or the config."
+        raise FlowError("bad_agent", message) from None
+    if os.sep in program:
+        program = os.path.normpath(folder / os.path.expanduser(program))
+    return [program, *args]
+
+
+def require_installed(program: str) -> None:
+    if not shutil.which(program):
+        raise FlowError(
+            "no_agent",
+            f"The agent `{program}` is not installed, or is not executable. "
+            "Install it, or name another with --agent.",
+        )

@@ -1,0 +1,169 @@
+"""Start, pick and resume: the commands that take a bug from wherever it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from flow import lookup, text
+from flow.api import describe, find, flags
+from flow.api.call import Call, Result, command
+from flow.api.flags import Flags
+from flow.engine import clarify, driver, implement, locate
+from flow.engine import pick as picking
+from flow.engine.flow import Flow, refuse_agent
+from flow.errors import NeedsInput, Paused, Refused, UsageError
+from flow.intake import read
+from flow.intake.parse import parse
+from flow.proof.detect import package_dir
+from flow.store import files, pending, records
+from flow.store.pending import Pending
+from flow.store.records import Options
+
+Then = Callable[[Call, Pending], Result]
+
+_RESUME, _OVERWRITE, _CANCEL = "Resume that one", "Overwrite it with the new bug", "Cancel"
+
+
+@dataclass(frozen=True)
+class Report:
+    """Where a bug's report comes from: one of these."""
+
+    text: str | None = None
+    file: Path | None = None
+    stream: BinaryIO | None = None
+
+
+@command
+def start(call: Call, report: Report, given: Flags, *, overwrite: bool = False) -> Result:
+    return _new_bug(call, report, given, overwrite, _drive)
+
+
+@command
+def pick(call: Call, report: Report, given: Flags, *, overwrite: bool = False) -> Result:
+    return _new_bug(call, report, given, overwrite, _pick)
+
+
+@command
+def resume(call: Call, name: str | None, given: Flags, *, answer: str | None = None) -> Result:
+    refuse_agent(call.repo)
+    flow = find.required(call, name, "resume") if name else find.optional(call, None)
+    if flow is None and (waiting := pending.load(call.repo.checkout)):
+        if not records.load(call.repo, waiting.id):
+            request = flags.onto_pending(waiting, flags.settle(call, given))
+            picking.preflight(call.repo, request.flags)
+            request = request if answer is None else clarify.answered(request, answer)
+            return (_pick if request.pick_only else _drive)(call, request)
+        flow = locate.named(call.repo, call.config, call.ui, waiting.id)
+        pending.delete(call.repo.checkout)
+    if not (flow := flow or locate.only(call.repo, call.config, call.ui, "resume")):
+        raise find.no_flow(call, None, "resume")
+    with find.driving(call, flow):
+        if answer is not None and not flow.question():
+            message = (
+                "There is no question to answer. Use `implement --feedback` to tell the agent."
+            )
+            raise UsageError("usage", message)
+        flags.onto_flow(flow, flags.settle(call, given))
+        if answer is not None:
+            implement.tell(flow, answer)
+        return {"outcome": driver.drive(flow)}
+
+
+@command
+def cancel(call: Call) -> Result:
+    if not pending.path(call.repo.checkout).exists():
+        raise Refused("wrong_state", "No bug is pending here. To end a flow, abandon it.", ["ls"])
+    pending.delete(call.repo.checkout)
+    call.ui.progress.notice("The pending bug is discarded.")
+    return {}
+
+
+def _new_bug(call: Call, report: Report, given: Flags, overwrite: bool, then: Then) -> Result:
+    bug = parse(_read(call, report))
+    refuse_agent(call.repo)
+    folder = package_dir(call.repo.checkout, call.cwd)
+    _leave_flow(call, given.options)
+    call.config  # noqa: B018 - a bad config stops us before anything is written
+    picking.preflight(call.repo, given.options)
+    request = Pending(
+        id=locate.new_id(),
+        mode="manual",
+        summary=bug.summary,
+        report=bug.text,
+        created_at=files.now(),
+        flags=Options(dir=folder),
+        pick_only=then is _pick,
+    )
+    request = flags.onto_pending(request, flags.settle(call, given))
+    if not overwrite and (waiting := pending.load(call.repo.checkout)):
+        if _wants_old(call, waiting, request.mode):
+            return then(call, waiting)
+        overwrite = True
+    if overwrite and pending.path(call.repo.checkout).exists():
+        pending.delete(call.repo.checkout)
+        clarify.save(call.repo, call.config, request)
+    return then(call, request)
+
+
+def _read(call: Call, report: Report) -> str:
+    if report.file is not None:
+        return read.from_file(call.cwd / report.file)
+    return read.from_stream(report.stream) if report.stream else read.from_text(report.text or "")
+
+
+def _leave_flow(call: Call, options: Options) -> None:
+    """A new bug does not build on another flow's unproven work."""
+    if not lookup.flow_root(str(call.cwd)) or not (
+        other := locate.here(call.repo, call.config, call.ui)
+    ):
+        return
+    if options.here or options.dirty:
+        message = f"This worktree has the flow {other.record.branch}. Finish or abandon that first."
+        raise Refused("wrong_state", message, ["status"])
+    call.repo = replace(call.repo, checkout=call.repo.main)
+    call.ui.progress.notice(
+        f"This worktree has a flow, so the new one starts from {call.repo.main}."
+    )
+
+
+def _wants_old(call: Call, waiting: Pending, mode: str) -> bool:
+    """A checkout has room for one pending bug."""
+    call.describe = lambda: describe.pending(waiting)
+    problem = (
+        f'Another bug is pending here: "{text.one_line(waiting.summary or waiting.report, 80)}".'
+    )
+    if mode == "auto" or call.ui.person is None:
+        raise NeedsInput(
+            "pending_flow",
+            f"{problem} Go on with it by `bugfix-flow resume`, replace it by adding --overwrite, "
+            "or discard it by `bugfix-flow resume --cancel`.",
+            ["resume"],
+        )
+    choice = call.ui.person.choose(problem, [_RESUME, _OVERWRITE, _CANCEL])
+    if choice == _CANCEL:
+        raise Paused
+    return choice == _RESUME
+
+
+def _clarified(call: Call, request: Pending) -> Pending:
+    checkout = call.repo.checkout
+    call.describe = lambda: describe.pending(now) if (now := pending.load(checkout)) else {}
+    return clarify.clarify(call.repo, call.config, call.ui, request)
+
+
+def _intended(call: Call, request: Pending) -> Flow:
+    return picking.intend(call.repo, call.config, call.ui, request)
+
+
+def _pick(call: Call, request: Pending) -> Result:
+    with find.driving(call, _intended(call, _clarified(call, request))) as flow:
+        picking.complete(flow)
+    return {}
+
+
+def _drive(call: Call, request: Pending) -> Result:
+    request = _clarified(call, request)
+    implement.agent_for(call.repo, call.config, request.flags)
+    with find.driving(call, _intended(call, request)) as flow:
+        return {"outcome": driver.drive(flow)}

@@ -1,0 +1,70 @@
+"""The commands that take one step of a flow."""
+
+from flow.api import find
+from flow.api.call import Call, Result, command
+from flow.engine import close, driver
+from flow.engine import finish as finishing
+from flow.engine import implement as implementing
+from flow.engine import verify as verifying
+from flow.engine.flow import Flow
+from flow.errors import Refused, UsageError
+from flow.store.records import Ending
+
+
+@command
+def implement(
+    call: Call, name: str | None, *, feedback: str | None = None, by_self: bool = False
+) -> Result:
+    with find.driving(call, find.required(call, name, "implement")) as flow:
+        _require_open(flow, "implement")
+        agent = (
+            None if by_self else implementing.agent_for(call.repo, call.config, flow.record.options)
+        )
+        if feedback and feedback.strip():
+            implementing.tell(flow, feedback)
+        if agent is None:
+            return {"brief": implementing.by_caller(flow)}
+        with implementing.baseline(flow) as baseline:
+            implementing.by_agent(flow, agent, baseline)
+            implementing.require_no_question(flow)
+            flow.progress.step("Running the old tests on the old code")
+            baseline.result()
+    return {}
+
+
+@command
+def verify(
+    call: Call, name: str | None, *, accept: str | None = None, fresh: bool = False
+) -> Result:
+    if accept is not None and not accept.strip():
+        raise UsageError("usage", "--accept needs a reason, which stays in the report. Give one.")
+    with find.driving(call, find.required(call, name, "verify")) as flow:
+        _require_open(flow, "verify")
+        if accept is None:
+            implementing.require_no_question(flow)
+        verifying.verify(flow, accept=accept and accept.strip(), fresh=fresh)
+        return {"outcome": driver.outcome(flow)}
+
+
+@command
+def finish(
+    call: Call, name: str | None, how: Ending, *, message: str | None = None, signoff: bool = False
+) -> Result:
+    with find.driving(call, find.required(call, name, "finish")) as flow:
+        finishing.finish(flow, how, message, signoff)
+        return {"outcome": driver.outcome(flow)}
+
+
+@command
+def abandon(call: Call, name: str | None) -> Result:
+    with find.driving(call, find.required(call, name, "abandon")) as flow:
+        close.abandon(flow)
+        return {"outcome": driver.outcome(flow)}
+
+
+def _require_open(flow: Flow, trigger: str) -> None:
+    flow.check(trigger)
+    if flow.record.journal:
+        message = f"Cannot {trigger}: the finish of {flow.record.branch} was cut short. Resume it."
+        raise Refused("wrong_state", message, ["resume", flow.record.branch])
+    flow.worktree()

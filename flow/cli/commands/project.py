@@ -1,0 +1,38 @@
+"""init and demo."""
+
+import click
+
+from flow import text
+from flow.api.call import Result
+from flow.cli.session import Session, pass_session
+
+
+@click.command()
+@click.option("--trunk", metavar="BRANCH", help="The main line of development.")
+@click.option("--merge-strategy", type=click.Choice(["merge", "squash"]), help="How work lands.")
+@click.option(
+    "--copy-files", metavar="PATTERN", multiple=True, help="Files to copy into new worktrees."
+)
+@pass_session
+def init(
+    session: Session, trunk: str | None, merge_strategy: str | None, copy_files: tuple[str, ...]
+) -> Result:
+    """Write the project's config, with the detected test command."""
+    from flow.api import init as api
+
+    def view(result: Result) -> None:
+        test = result["test"] or "none found; set `test` under [verify]"
+        click.echo(text.plain(f"Wrote {result['config']}\nTrunk: {result['trunk']}\nTests: {test}"))
+
+    call = session.call(view)
+    return api.init(call, trunk=trunk, merge_strategy=merge_strategy, copy_files=copy_files)
+
+
+@click.command()
+@click.option("--agent", metavar="CMD", help="Use this live agent, not the recorded attempts.")
+@pass_session
+def demo(session: Session, agent: str | None) -> Result:
+    """Watch a false fix be rejected and a real one proven."""
+    from flow.api import demo as api
+
+    return api.demo(session.call(), agent)

@@ -1,0 +1,161 @@
+"""start, pick and resume, and the flags that they share."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from flow.api.call import Result
+from flow.cli.session import Session, pass_session
+
+if TYPE_CHECKING:
+    from flow.api.flags import Flags
+    from flow.api.start import Report
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _option(name: str, metavar: str | None, description: str, **more: Any) -> Callable[[F], F]:
+    kind = {"metavar": metavar} if metavar else {"is_flag": True, "default": None}
+    return click.option(name, help=description, **kind, **more)
+
+
+def _all(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+flow_flags: Callable[[Any], Any] = _all(
+    _option("--auto", None, "Never ask; go on until the fix is ready or blocked."),
+    _option("--manual", None, "Stop before each step. This is the default."),
+    _option("--reproduction", "TEXT", "How to see the bug."),
+    _option("--expected", "TEXT", "What should happen instead."),
+    _option("--target", "TEXT", "Something that the fix must achieve. Repeatable.", multiple=True),
+    _option("--test", "CMD", "The test command, if not the configured or detected one."),
+    _option("--dir", "PATH", "The folder that the test command runs in."),
+    _option("--agent", "CMD", "The agent's command line."),
+    _option("--patch", "FILE", "Apply this diff as the single attempt."),
+    _option("--attempts", "N", "Attempts before the flow stops (3).", type=click.IntRange(1)),
+    _option(
+        "--timeout",
+        "SECONDS",
+        "The limit on one agent run (1800).",
+        type=click.FloatRange(0, 10**9, min_open=True),
+    ),
+    _option("--base", "BRANCH", "The branch to start from and merge into."),
+    _option("--branch", "NAME", "The new branch's name."),
+    _option("--dirty", None, "Take the uncommitted files along as the base."),
+    _option("--here", None, "Use this linked worktree instead of making one."),
+    _option(
+        "--finish",
+        "merge|keep|apply",
+        "Finish this way once the fix is ready.",
+        type=click.Choice(["merge", "keep", "apply"]),
+    ),
+)
+
+_new_bug: Callable[[Any], Any] = _all(
+    click.argument("bug", nargs=-1, metavar="[BUG]"),
+    _option("--file", "PATH", "Read the report from a file."),
+    _option("--overwrite", None, "Replace the bug that is pending in this checkout."),
+    flow_flags,
+)
+
+
+def flags(
+    auto: bool | None,
+    manual: bool | None,
+    reproduction: str | None,
+    expected: str | None,
+    target: tuple[str, ...],
+    **options: Any,
+) -> "Flags":
+    from flow.api.flags import Flags
+    from flow.store.records import Options
+
+    if auto and manual:
+        raise click.UsageError("Give --auto or --manual, not both")
+    mode = "auto" if auto else "manual" if manual else None
+    return Flags(mode, reproduction, expected, target, Options(**options))
+
+
+def _report(bug: tuple[str, ...], file: str | None) -> "Report":
+    from flow.api.start import Report
+
+    if len(bug) > 1:
+        raise click.UsageError("BUG is one argument: put quotes around it")
+    if bool(bug) == (file is not None):
+        raise click.UsageError("Give the bug once: as text, as - for stdin, or with --file")
+    if file == "-" or bug == ("-",):
+        return Report(stream=sys.stdin.buffer)
+    return Report(text=bug[0]) if file is None else Report(file=Path(file))
+
+
+@click.command()
+@_new_bug
+@pass_session
+def start(
+    session: Session,
+    /,
+    bug: tuple[str, ...],
+    file: str | None,
+    overwrite: bool | None,
+    **given: Any,
+) -> Result:
+    """Start a flow, and go as far as the mode allows.
+
+    BUG is the report's text, or - to read it from stdin. The word `start` may be left out.
+    The flags are remembered for the flow.
+    """
+    from flow.api import start as api
+
+    return api.start(session.call(), _report(bug, file), flags(**given), overwrite=bool(overwrite))
+
+
+@click.command()
+@_new_bug
+@pass_session
+def pick(
+    session: Session,
+    /,
+    bug: tuple[str, ...],
+    file: str | None,
+    overwrite: bool | None,
+    **given: Any,
+) -> Result:
+    """Give a bug a worktree, and stop there.
+
+    BUG is the report's text, or - to read it from stdin. The flags are remembered for the flow.
+    """
+    from flow.api import start as api
+
+    return api.pick(session.call(), _report(bug, file), flags(**given), overwrite=bool(overwrite))
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--answer", metavar="TEXT", help="Answer the next question. Empty skips it.")
+@click.option("--cancel", is_flag=True, help="Discard the bug that is pending in this checkout.")
+@flow_flags
+@pass_session
+def resume(
+    session: Session, /, name: str | None, answer: str | None, cancel: bool, **given: Any
+) -> Result:
+    """Go on from wherever a flow stopped.
+
+    NAME is a flow's branch. Without it: this worktree's flow, this checkout's pending bug, or the
+    only open flow. The word `resume` may then be left out.
+    """
+    from flow.api import start as api
+
+    if cancel and name:
+        raise click.UsageError("--cancel discards a pending bug. To end a flow, use `abandon`")
+    if cancel:
+        return api.cancel(session.call())
+    return api.resume(session.call(), name, flags(**given), answer=answer)

@@ -1,0 +1,65 @@
+"""implement, verify, finish and abandon."""
+
+import click
+
+from flow.api.call import Result
+from flow.cli import views
+from flow.cli.session import Session, pass_session
+
+_name = click.argument("name", required=False)
+
+
+@click.command()
+@_name
+@click.option("--feedback", metavar="TEXT", help="Tell the agent what to do differently.")
+@click.option("--self", "by_self", is_flag=True, help="Print the brief, and do the work yourself.")
+@pass_session
+def implement(session: Session, name: str | None, feedback: str | None, by_self: bool) -> Result:
+    """Make one attempt at the fix."""
+    from flow.api import steps
+
+    call = session.call(views.document("brief", "markdown") if by_self else None)
+    return steps.implement(call, name, feedback=feedback, by_self=by_self)
+
+
+@click.command()
+@_name
+@click.option("--accept", metavar="REASON", help="Make these files ready, whatever the verdict.")
+@click.option("--fresh", is_flag=True, help="Run every test again, ignoring cached runs.")
+@pass_session
+def verify(session: Session, name: str | None, accept: str | None, fresh: bool) -> Result:
+    """Prove or reject the fix, by running the tests."""
+    from flow.api import steps
+
+    return steps.verify(session.call(), name, accept=accept, fresh=fresh)
+
+
+@click.command()
+@_name
+@click.option("--merge", is_flag=True, help="Commit the fix and merge it into its base branch.")
+@click.option("--keep", is_flag=True, help="Commit the fix and keep its branch.")
+@click.option("--apply", is_flag=True, help="Write the fix, uncommitted, where the flow began.")
+@click.option("--message", "-m", metavar="TEXT", help="The commit message.")
+@click.option("--signoff", is_flag=True, help="Add a Signed-off-by line.")
+@pass_session
+def finish(
+    session: Session, /, name: str | None, message: str | None, signoff: bool, **ways: bool
+) -> Result:
+    """Land a fix that is ready, and remove its worktree."""
+    from flow.api import steps
+    from flow.store.records import ENDINGS
+
+    chosen = [way for way in ENDINGS if ways[way]]
+    if len(chosen) != 1:
+        raise click.UsageError(f"Give one of {', '.join(f'--{way}' for way in ENDINGS)}")
+    return steps.finish(session.call(), name, chosen[0], message=message, signoff=signoff)
+
+
+@click.command()
+@_name
+@pass_session
+def abandon(session: Session, name: str | None) -> Result:
+    """End a flow without landing it. Its work is saved."""
+    from flow.api import steps
+
+    return steps.abandon(session.call(), name)

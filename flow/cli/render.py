@@ -1,0 +1,140 @@
+"""Results, for people. Text that is not ours passes through `text.plain`, and is never markup."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from typing import Literal, TextIO
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from flow import text
+from flow.api.call import Result
+
+_COLOURS = {"proven": "green", "review": "yellow", "failed": "red", "note": "dim"}
+_ENDINGS = {
+    "merged": "Merged {branch}.",
+    "kept": "The fix is committed on {branch}.",
+    "applied": "The fix is in {go_to}, uncommitted.",
+    "abandoned": "Abandoned {branch}.",
+}
+
+
+def flow(result: Result, *, error_only: bool = False) -> None:
+    error = result.get("error")
+    if error:
+        label = "" if result["exit_code"] in (15, 130) else "error: "
+        _print(sys.stderr, Text.assemble((label, "bold red"), text.plain(error["message"])))
+    if not error_only:
+        for line in [*([] if error else _summary(result)), *_ways_on(result)]:
+            _print(sys.stderr if error else sys.stdout, line)
+
+
+def _summary(result: Result) -> Iterator[Text]:
+    if ending := _ENDINGS.get(result["outcome"]):
+        yield Text(text.plain(ending.format_map(result)), "bold green")
+        if proof := result["proof"]:
+            yield _field("Verdict", _verdict(proof))
+        return
+    if "summary" not in result:
+        return
+    state = result["state"] or "pending"
+    paused = " (paused)" if result["outcome"] == "paused" else ""
+    yield Text.assemble("\n", (text.one_line(result["summary"]), "bold"))
+    yield _field("State", Text(state + paused, "bold green" if state == "ready" else ""))
+    if result["branch"]:
+        yield _field("Branch", result["branch"])
+        yield _field("Worktree", result["path"])
+    if result["attempts"]:
+        cost = f", ${result['cost_usd']:.2f}" if result["cost_usd"] is not None else ""
+        yield _field("Attempts", f"{result['attempts']}{cost}")
+    if (change := result.get("change")) and change["files"]:
+        size = f"+{change['insertions']} -{change['deletions']}"
+        yield _field("Change", f"{size} in {text.some(change['files'])}")
+    if operation := result.get("sync_in_progress"):
+        yield _field("Warning", f"A {operation} is unfinished in the worktree.")
+    if result["proof"]:
+        yield from evidence(result["proof"])
+
+
+def evidence(proof: Result) -> Iterator[Text]:
+    yield _field("Verdict", _verdict(proof))
+    if fixed := proof["fail_to_pass"]:
+        yield _field("Red→green", text.some(fixed))
+    if green := [run for run in proof["runs"] if run["name"] == "green"]:
+        yield _field("Tests", f"{green[-1]['passed']} passed, {green[-1]['failed']} failed")
+    for finding in proof["findings"]:
+        colour = _COLOURS[finding["severity"]]
+        yield _field(finding["severity"].capitalize(), finding["message"], colour)
+
+
+def _verdict(proof: Result) -> Text:
+    if proof["accepted"]:
+        verdict = Text.assemble(("accepted, not proven", "bold yellow"), ": ")
+        verdict.append(text.one_line(proof["accepted"]))
+    else:
+        verdict = Text(proof["verdict"], f"bold {_COLOURS[proof['verdict']]}")
+    return (
+        verdict
+        if proof.get("current", True)
+        else verdict.append(", but the files have changed since", "not bold")
+    )
+
+
+def _ways_on(result: Result) -> Iterator[Text]:
+    for question in result.get("questions", ()):
+        yield _field("Question", question["text"], "yellow")
+    if step := result.get("next"):
+        if not result.get("error"):
+            yield Text(f"\n{step['why']}")
+        command = text.plain(shlex.join(step["command"]))
+        moved = f"cd {shlex.quote(result['repository'])} && " if "repository" in result else ""
+        yield Text.assemble("Next: ", (moved + command, "bold cyan"))
+    if result.get("left_folder"):
+        yield Text(f"This folder is gone. Next: cd {text.plain(shlex.quote(result['go_to']))}")
+
+
+def _field(label: str, value: str | Text, style: str = "dim") -> Text:
+    shown = text.plain(value) if isinstance(value, str) else value
+    return Text.assemble((f"  {label:10} ", style), shown)
+
+
+def _print(stream: TextIO, line: Text) -> None:
+    Console(file=stream, highlight=False).print(line, soft_wrap=True)
+
+
+def document(content: str, kind: Literal["diff", "markdown"], stream: TextIO) -> None:
+    """Coloured on a terminal. Elsewhere a diff keeps its very bytes, so that it can be applied."""
+    if not stream.isatty():
+        exact = content if kind == "diff" else text.plain(content)
+        click.echo(exact.encode(errors="surrogateescape"), file=stream, nl=False)
+        return
+    from rich.syntax import Syntax
+
+    coloured = Syntax("", kind, theme="ansi_dark").highlight(text.plain(content).rstrip())
+    _print(stream, coloured)
+
+
+def worktrees(result: Result) -> None:
+    from rich.table import Table
+
+    if not result["worktrees"]:
+        click.echo("No worktrees.")
+        return
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for heading in ("", "Branch", "State", "Verdict", "Commits", "Uncommitted", "Lines"):
+        table.add_column(heading, overflow="fold")
+    for row in result["worktrees"]:
+        verdict = "accepted, not proven" if row["verdict"] == "accepted" else row["verdict"]
+        cells = (
+            "*" * row["current"],
+            row["branch"] or f"(detached) {row['path']}",
+            "folder missing" if row["missing"] else row["state"] or "",
+            verdict or "",
+            row["commits"],
+            row["uncommitted"],
+            f"+{row['insertions']} -{row['deletions']}",
+        )
+        table.add_row(*(Text(text.plain(str(cell))) for cell in cells))
+    Console(width=None if sys.stdout.isatty() else 500).print(table)

@@ -1,0 +1,60 @@
+"""The list of commands. A command's module is imported only when it is needed."""
+
+import importlib
+
+import click
+
+# By heading in --help: each command, and the module that defines it.
+GROUPS = {
+    "Fix a bug": {"start": "start", "resume": "start"},
+    "One step at a time": {
+        "pick": "start",
+        "implement": "steps",
+        "verify": "steps",
+        "finish": "steps",
+        "abandon": "steps",
+    },
+    "Look and test": dict.fromkeys(("status", "ls", "diff", "brief", "report", "test"), "look"),
+    "Set up": dict.fromkeys(("init", "demo"), "project"),
+}
+_MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"flow.cli.commands.{_MODULES[cmd_name]}")
+        found: click.Command = getattr(module, cmd_name)
+        return found
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in GROUPS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(heading):
+                formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(64)) for c in commands])
+
+
+@click.group(
+    "bugfix-flow",
+    cls=_Root,
+    subcommand_metavar="[BUG | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "--json", is_flag=True, expose_value=False, help="Print the result as one line of JSON."
+)
+@click.option("--debug", is_flag=True, expose_value=False, help="Show the traceback of a crash.")
+@click.version_option(package_name="bugfix-flow", message="%(prog)s %(version)s")
+def root() -> None:
+    """Take a bug from a report to a proven fix, in its own git worktree.
+
+    \b
+      bugfix-flow --auto "BUG"   fix it and prove the fix, without stopping
+      bugfix-flow "BUG"          the same, asking before each step
+      bugfix-flow                resume
+      bugfix-flow demo           see it work, with no agent
+    """

@@ -1,0 +1,73 @@
+"""Work out which command a line means: `bugfix-flow BUG` is start, and no BUG at all is resume."""
+
+from collections.abc import Sequence
+
+import click
+
+_SWITCHES = ("--json", "--debug")
+_ROOT_FLAGS = ("--help", "-h", "--version")
+
+
+def take_switches(argv: Sequence[str]) -> tuple[list[str], set[str]]:
+    """Separate the flags that every command takes, anywhere before a `--`."""
+    before, after = _at_dashes(argv)
+    return [arg for arg in before if arg not in _SWITCHES] + after, set(before) & set(_SWITCHES)
+
+
+def route(args: list[str], root: click.Group) -> list[str]:
+    context = click.Context(root)
+    names = root.list_commands(context)
+    if args and args[0] in names and args[0] not in ("start", "pick"):
+        return args
+    before, after = _at_dashes(args)
+    commands = filter(None, (root.get_command(context, name) for name in ("start", "resume")))
+    flags, words = _separate(before, [param for each in commands for param in each.params])
+    if words and words[0] in names:
+        name, *words = words
+    elif words[:1] == ["help"] or any(flag in _ROOT_FLAGS for flag in flags):
+        return [*words[1:2], "--version" if "--version" in flags else "--help"]
+    else:
+        _refuse_typo(words, names)
+        has_bug = words or after[1:] or any(flag.partition("=")[0] == "--file" for flag in flags)
+        name = "start" if has_bug else "resume"
+    if name in ("start", "pick"):
+        return [name, *flags, "--", *words, *after[1:]]
+    if name in before:
+        before.remove(name)
+    return [name, *before, *after]
+
+
+def _at_dashes(args: Sequence[str]) -> tuple[list[str], list[str]]:
+    end = args.index("--") if "--" in args else len(args)
+    return list(args[:end]), list(args[end:])
+
+
+def _separate(args: list[str], params: list[click.Parameter]) -> tuple[list[str], list[str]]:
+    """The flags with their values, and the rest. A sentence is no flag, even after a dash."""
+    options = [param for param in params if isinstance(param, click.Option)]
+    valued = {name for option in options if not option.is_flag for name in option.opts}
+    flags: list[str] = []
+    words: list[str] = []
+    rest = iter(args)
+    for arg in rest:
+        name = arg.partition("=")[0]
+        if arg in valued:
+            if (value := next(rest, None)) is None:
+                raise click.UsageError(f"{arg} needs a value")
+            flags.append(f"{arg}={value}")
+        elif name in valued or (arg.startswith("-") and arg != "-" and len(arg.split()) == 1):
+            flags.append(arg)
+        else:
+            words.append(arg)
+    return flags, words
+
+
+def _refuse_typo(words: list[str], names: list[str]) -> None:
+    from difflib import get_close_matches
+
+    if words and len(words[0].split()) == 1:
+        for name in get_close_matches(words[0].lower(), names, n=1, cutoff=0.66):
+            raise click.UsageError(
+                f"There is no command `{words[0]}`. Did you mean `{name}`? "
+                "If it is a bug, put `start` before it"
+            )

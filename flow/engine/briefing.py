@@ -1,0 +1,50 @@
+"""Gather the facts of a flow's brief, and write it to the flow's folder."""
+
+from flow import text
+from flow.engine import brief
+from flow.engine.flow import Flow
+from flow.errors import FlowError
+from flow.git import diff, refs
+from flow.store import files
+from flow.store.folder import read_text
+from flow.worktrees import registry
+from flow.worktrees.snapshot import Snapshot
+
+
+def compose(flow: Flow) -> str:
+    """The brief as of now. The files that it points to are written."""
+    record = flow.record
+    base, now = flow.look()
+    facts = brief.Facts(
+        report=read_text(flow.home / "bug.md") or "",
+        context=record.context,
+        path=record.path,
+        branch=record.branch,
+        warnings=_warnings(flow, now),
+        remarks=record.remarks,
+        attempts=record.attempts,
+        stat=diff.stat(flow.git, base, now.tree),
+        diff=diff.patch(flow.git, base, now.tree).decode(errors="replace"),
+        proof=record.proof,
+        stale=record.proof is not None and record.proof.snapshot != now.tree,
+    )
+    composed = brief.compose(facts)
+    for name, content in composed.cut.items():
+        if name.startswith(brief.LOGS):
+            files.write(flow.root / name, content + "\n")
+    return composed.text
+
+
+def _warnings(flow: Flow, now: Snapshot) -> list[str]:
+    found = []
+    if operation := registry.operation(flow.root):
+        found.append(f"A {operation} is unfinished. Resolve its conflicts and complete it first.")
+    elif (branch := refs.current_branch(flow.git)) != flow.record.branch:
+        found.append(f"HEAD is {f'on {branch}' if branch else 'detached'}. Its files still count.")
+    if outside := [*now.left_out, *now.nested]:
+        found.append(f"These will not be tested or committed: {text.some(outside, 10)}.")
+    try:
+        flow.folder.notes()
+    except FlowError as error:
+        found.append(error.message)
+    return found

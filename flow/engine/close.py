@@ -1,0 +1,63 @@
+"""The end of a flow: its state, its archive and its worktree. Every step can be taken twice."""
+
+import shutil
+from dataclasses import replace
+
+from flow import lookup, states
+from flow.engine import plan
+from flow.engine.flow import Flow
+from flow.store import pending, records
+from flow.store.records import Journal
+from flow.worktrees import registry, remove
+
+
+def abandon(flow: Flow) -> None:
+    journal = flow.record.journal
+    if not (journal and journal.delivered):
+        if worktree := _worktree(flow):
+            saved = remove.save(flow.repo, worktree)
+            flow.progress.notice(f"The work is saved as {saved.ref}")
+        flow.update(journal=Journal("abandon", delivered=True))
+    close(flow)
+
+
+def close(flow: Flow) -> None:
+    """Tidy up after the journal says that the work is delivered, or saved."""
+    record, journal = flow.record, flow.record.journal
+    assert journal and journal.delivered
+    if record.state == states.NO_STATE:  # it never got as far as a state
+        pending.delete_own(flow.origin, record.id)
+    elif record.state != "finished" and journal.how == "abandon":
+        flow.fire("abandon", work_saved=True)
+    elif record.state != "finished":
+        flow.record = replace(record, state="ready")  # as it was when the fix was delivered
+        flow.fire("finish", earned=plan.earned(record, journal.snapshot))
+
+    if flow.present and flow.folder.path.is_dir():
+        shutil.rmtree(flow.home / "folder", ignore_errors=True)
+        shutil.copytree(flow.folder.path, flow.home / "folder", symlinks=True)
+    if worktree := _worktree(flow):
+        _release(flow, worktree, keep_branch=journal.how == "keep")
+    shutil.rmtree(flow.home / "bin", ignore_errors=True)
+    flow.update(state="finished", next=None)
+    records.close(flow.repo, record.id)
+
+
+def _release(flow: Flow, worktree: registry.Worktree, *, keep_branch: bool) -> None:
+    if flow.record.own_worktree and worktree.meta:
+        flow.progress.step("Removing the worktree")
+        remove.remove(flow.repo, worktree, keep_branch=keep_branch)
+        return
+    if flow.present:
+        shutil.rmtree(flow.folder.path, ignore_errors=True)
+    (worktree.admin / lookup.POINTER).unlink(missing_ok=True)
+
+
+def _worktree(flow: Flow) -> registry.Worktree | None:
+    """The flow's worktree as git lists it, whether or not its folder is still there."""
+    for worktree in registry.linked(flow.repo):
+        owner = lookup.first_line(str(worktree.admin / lookup.POINTER))
+        half_made = flow.record.state == states.NO_STATE and worktree.path == flow.root
+        if owner == flow.record.id or (owner is None and half_made):
+            return worktree
+    return None

@@ -1,0 +1,167 @@
+"""Deliver a fix that is ready. Each step is journalled, so that a crash can be resumed.
+
+Until the fix is delivered, any failure leaves the flow `ready`.
+"""
+
+from dataclasses import replace
+
+from flow import config, text
+from flow.engine import close, plan, suite, verify
+from flow.engine.flow import Flow
+from flow.errors import FlowError, HookFailed, MergeFailed, Refused
+from flow.git import refs
+from flow.git.repo import require_identity
+from flow.proof.merged import broken_by_merge
+from flow.store.records import Ending, Journal
+from flow.worktrees import apply, commit, land
+
+_HOOK_ROUNDS = 3
+
+
+def finish(flow: Flow, how: Ending, message: str | None = None, signoff: bool = False) -> None:
+    """Ends with the flow finished or, if a commit hook's changes fail, `implementing`."""
+    earlier = flow.record.journal
+    if not (earlier and earlier.delivered):
+        try:
+            delivered = _deliver(flow, Journal(how, message=message, signoff=signoff))
+        except FlowError:
+            if flow.record.journal:
+                flow.update(journal=None)
+            raise
+        if not delivered:
+            return
+    close.close(flow)
+
+
+def _deliver(flow: Flow, wanted: Journal) -> bool:
+    for _ in range(_HOOK_ROUNDS):
+        base, journal = _begin(flow, wanted)
+        if journal.how == "apply":
+            if flow.origin != flow.root:
+                flow.progress.step(f"Applying the fix to {flow.origin}")
+                apply.apply(flow.origin, base, journal.snapshot)
+        elif made := journal.commit or _commit(flow, base, journal):
+            journal = replace(journal, commit=made)
+            flow.update(journal=journal)
+            if journal.how == "merge":
+                _merge(flow, made, journal)
+        else:
+            flow.update(journal=None)
+            flow.progress.notice("A commit hook changed files, so they are verified again.")
+            verify.verify(flow)
+            if flow.record.state == "ready":
+                continue
+            return False
+        flow.update(journal=replace(journal, delivered=True))
+        return True
+    raise HookFailed(
+        "hook_failed",
+        "A commit hook changes the files every time that it runs. Mend it, then finish again.",
+    )
+
+
+def _begin(flow: Flow, wanted: Journal) -> tuple[str, Journal]:
+    record = flow.record
+    flow.check("finish", earned=True)
+    flow.worktree()
+    flow.refuse_mid_operation("finish")
+    base, now = flow.look()
+    flow.check("finish", earned=plan.earned(record, now.tree))
+    earlier = record.journal
+    if earlier and earlier.snapshot == now.tree and record.proof:
+        # The fix may have landed already, which moves the merge base.
+        base, wanted = record.proof.base, replace(wanted, commit=earlier.commit)
+    _require_possible(flow, wanted.how, changed=now.tree != refs.tree_of(flow.git, base))
+    journal = replace(wanted, snapshot=now.tree)
+    flow.update(journal=journal)
+    return base, journal
+
+
+def _require_possible(flow: Flow, how: str, *, changed: bool) -> None:
+    branch = flow.record.branch
+    if not changed:
+        message = f"{branch} adds nothing to {flow.record.base_branch}. Abandon it to close it."
+        raise Refused("nothing_to_land", message, ["abandon", branch])
+    if how == "apply" and flow.repo.bare and flow.origin == flow.repo.main:
+        message = "A bare repository has no checkout to apply the fix to. Merge it instead."
+        raise Refused("no_checkout", message, ["finish", branch, "--merge"])
+    if how != "apply" and flow.record.from_uncommitted:
+        raise Refused(
+            "began_uncommitted",
+            f"{branch} began from your uncommitted work, which a commit would take along. "
+            "Apply the fix to your checkout instead.",
+            ["finish", branch, "--apply"],
+        )
+    if how != "apply":
+        require_identity(flow.repo)
+
+
+def _commit(flow: Flow, base: str, journal: Journal) -> str | None:
+    """The commit of the snapshot; None if a hook made it, or the files, something else."""
+    flow.progress.step("Committing")
+    record = flow.record
+    try:
+        made = commit.commit(
+            flow.repo,
+            flow.worktree(),
+            record.branch,
+            base,
+            journal.snapshot,
+            commit_message(flow, journal.message),
+            signoff=journal.signoff,
+            need_message=bool(
+                journal.message or journal.signoff or record.issue or record.accepted
+            ),
+        )
+    except HookFailed:
+        if flow.look()[1].tree == journal.snapshot:
+            raise
+        return None  # a formatter that fails the commit so that its changes get looked at
+    trees = {refs.tree_of(flow.git, made), flow.look()[1].tree}
+    return made if trees == {journal.snapshot} else None
+
+
+def commit_message(flow: Flow, given: str | None) -> str:
+    record = flow.record
+    paragraphs = [
+        given.strip() if given else f"Fix: {text.one_line(record.context['summary'], 67)}"
+    ]
+    if record.accepted:
+        paragraphs.append(f"Accepted, not proven: {text.one_line(record.accepted.reason, 500)}")
+    if record.issue and f"Fixes #{record.issue}" not in paragraphs[0]:
+        paragraphs.append(f"Fixes #{record.issue}")
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def target_of(flow: Flow) -> str:
+    recorded = flow.record.base_branch
+    exists = refs.branch_tip(flow.repo.git, recorded)
+    return recorded if exists else config.trunk(flow.repo, flow.config)
+
+
+def _merge(flow: Flow, made: str, journal: Journal) -> None:
+    target, branch = target_of(flow), flow.record.branch
+
+    def validate(tree: str) -> None:
+        tip = refs.branch_tip(flow.git, target)
+        proof = flow.record.proof
+        if tip and proof and (broken := broken_by_merge(suite.of(flow), tip, tree, proof)):
+            raise MergeFailed(
+                "merged_tests_fail",
+                f"{target} has moved, and together with {branch} it fails: {text.some(broken)}. "
+                f"Nothing was merged. Run `git merge {target}` in {flow.root}, then resume.",
+                ["resume", branch],
+            )
+
+    flow.progress.step(f"Merging into {target}")
+    land.land(
+        flow.repo,
+        flow.config,
+        flow.worktree(),
+        made,
+        target,
+        strategy=flow.config.general.merge_strategy,
+        message=commit_message(flow, journal.message),
+        validate=validate,
+        progress=flow.progress,
+    )

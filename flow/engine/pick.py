@@ -1,0 +1,190 @@
+"""Give a bug a worktree of its own.
+
+The order is: the record, which is the intent; the worktree and branch; `mode`, `context.json` and
+`state`; and last the pending file is deleted. Each can be done again after a crash.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from flow import config, lookup, states, text
+from flow.config import Config
+from flow.engine import clarify, suite
+from flow.engine.flow import Flow
+from flow.engine.ui import Ui
+from flow.errors import FlowError, Refused, UsageError
+from flow.git import refs
+from flow.git.repo import Repo, require_commits, require_identity, require_version
+from flow.git.run import Git
+from flow.store import files, locks, pending, records, schema
+from flow.store.folder import Context, read_text
+from flow.store.pending import Pending
+from flow.store.records import Options, Record
+from flow.worktrees import create, naming, registry, snapshot
+
+
+@dataclass(frozen=True)
+class _Start:
+    base_branch: str
+    commit: str
+    uncommitted: bool = False
+
+
+def preflight(repo: Repo, options: Options) -> None:
+    """Raise whatever would stop a pick, before anything is created."""
+    require_version(repo.main)
+    require_commits(repo)
+    require_identity(repo)
+    if options.base and not refs.branch_tip(repo.git, options.base):
+        message = f"There is no branch named {options.base}. `git branch` lists them."
+        raise FlowError("unknown_branch", message)
+    if options.here and (repo.checkout == repo.main or options.branch):
+        message = (
+            "--here works in a linked worktree, on its own branch. Leave it out to get a new one."
+        )
+        raise UsageError("usage", message)
+    if options.branch:
+        naming.require_new_branch(repo, options.branch)
+    if options.dirty and repo.bare and repo.checkout == repo.main:
+        raise UsageError("usage", "A bare repository has no uncommitted files. Leave out --dirty.")
+    if options.dirty and options.base not in (None, refs.current_branch(Git(repo.checkout))):
+        raise UsageError("usage", "--dirty starts from this checkout, so leave out --base.")
+    takes_files = (options.dirty or options.here) and snapshot.uncommitted(repo.checkout)
+    if takes_files and options.finish not in (None, "apply"):
+        raise UsageError(
+            "usage", "A flow that begins from uncommitted work ends with --finish apply."
+        )
+
+
+def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
+    """Choose the branch and the folder, and record them. An intent that exists is taken up."""
+    bug = clarify.bug_of(request)
+    context, options = clarify.context_of(bug), request.flags
+    with locks.wait(repo.control / "pick.lock"):
+        others = records.open_records(repo)
+        for other in others:
+            cut_short = other.state == states.NO_STATE and other.context == context
+            if other.id == request.id or (cut_short and other.options == options):
+                return Flow(repo, settings, other, ui)
+        first = not (repo.control / "flows").exists()
+        start = _start(repo, settings, ui, request)
+        branch = _branch(repo, options, context, [other.branch for other in others])
+        taken = [Path(other.path) for other in others]
+        path = repo.checkout if options.here else naming.place(repo, settings, branch, taken)
+        record = Record(
+            id=request.id,
+            created_at=files.now(),
+            branch=branch,
+            path=str(path),
+            base_branch=start.base_branch,
+            start=start.commit,
+            origin=str(repo.checkout),
+            context=context,
+            targets=tuple(context["verification_targets"]),
+            mode=request.mode,
+            options=options,
+            own_worktree=not options.here,
+            from_uncommitted=start.uncommitted,
+            detected_test=suite.detect(repo.checkout, options.dir or ""),
+        )
+        flow = Flow(repo, settings, record, ui)
+        files.write(flow.home / "bug.md", bug.text.rstrip("\n") + "\n")
+        flow.update()
+    if first:
+        _introduce(flow)
+    return flow
+
+
+def complete(flow: Flow) -> None:
+    """Carry out a recorded intent. The flow must be held."""
+    record = flow.record
+    if record.state == states.NO_STATE:
+        registry.ensure_ignored(flow.repo, flow.config)
+        worktree = (
+            _make_worktree(flow) if record.own_worktree else registry.at(flow.repo, flow.root)
+        )
+        files.write(worktree.admin / lookup.POINTER, record.id)
+        _set_aside_old_folder(flow)
+        flow.restore_folder()
+        flow.fire("pick", context_valid=schema.problem("context", record.context) is None)
+    pending.delete_own(flow.origin, record.id)
+
+
+def _make_worktree(flow: Flow) -> registry.Worktree:
+    record = flow.record
+    flow.progress.step(f"Making a worktree for {record.branch}")
+    try:
+        return create.create(
+            flow.repo,
+            flow.config,
+            record.branch,
+            flow.root,
+            record.start,
+            record.base_branch,
+            flow.progress,
+        )
+    except FlowError:
+        if not any(worktree.path == flow.root for worktree in registry.linked(flow.repo)):
+            records.discard(flow.repo, record.id)
+        raise
+
+
+def _set_aside_old_folder(flow: Flow) -> None:
+    """A finished flow of another tool, or a folder that the branch tracks, is not this flow's."""
+    for path in sorted(flow.folder.path.glob("*")):
+        if path != pending.path(flow.root) and path.is_file():
+            files.write(flow.home / "found" / path.name, read_text(path) or "")
+            path.unlink()
+
+
+def _start(repo: Repo, settings: Config, ui: Ui, request: Pending) -> _Start:
+    options, git = request.flags, Git(repo.checkout)
+    if options.here:
+        meta = registry.at(repo, repo.checkout).meta
+        inherited = meta.base_branch if meta else None
+    else:
+        inherited = refs.current_branch(git)
+    known = inherited and refs.branch_tip(git, inherited)
+    base_branch = options.base or (inherited if known else None) or config.trunk(repo, settings)
+    if behind := refs.behind_upstream(git, base_branch):
+        ui.progress.notice(
+            f"{base_branch} is {text.count(behind, 'commit')} behind its upstream: "
+            "the bug may be fixed there already."
+        )
+    if (options.here or options.dirty) and (head := refs.resolve(git, "HEAD")):
+        tree = snapshot.take(repo.checkout, head).tree
+        if tree == refs.tree_of(git, head):
+            return _Start(base_branch, head)
+        commit = refs.private_commit(git, tree, "Uncommitted work, as the flow found it", head)
+        refs.set_ref(git, f"{refs.OURS}/start/{request.id}", commit)
+        return _Start(base_branch, commit, uncommitted=True)
+    if not (tip := refs.branch_tip(git, base_branch)):
+        message = f"The branch {base_branch} has no commits. Name another with --base."
+        raise FlowError("unknown_branch", message)
+    has_files = not repo.bare or repo.checkout != repo.main
+    if has_files and (left := snapshot.uncommitted(repo.checkout)):
+        ui.progress.notice(
+            f"Uncommitted files stay behind: {text.some(left)}. --dirty would take them along."
+        )
+    return _Start(base_branch, tip)
+
+
+def _branch(repo: Repo, options: Options, context: Context, taken: list[str]) -> str:
+    from slugify import slugify
+
+    if options.branch in taken:
+        raise Refused("branch_exists", f"Another flow has the branch {options.branch}. Rename it.")
+    if name := options.branch or (options.here and refs.current_branch(Git(repo.checkout))):
+        return name
+    slug = slugify(context["summary"], max_length=40, word_boundary=True, save_order=True)
+    return naming.free_branch(repo, f"fix/{slug or 'bug'}", taken)
+
+
+def _introduce(flow: Flow) -> None:
+    if test := suite.of(flow).settings.test:
+        flow.progress.notice(f"Tests run with: {test}")
+    else:
+        flow.progress.notice(
+            "No test command was found, so no fix can be proven. Give one with --test, "
+            f"or as `test` under [verify] in {config.PROJECT_FILE}."
+        )

@@ -1,0 +1,102 @@
+"""A worktree's `.bugfix-flow/` folder. People, agents and other tools read and edit it too."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from flow import lookup, states
+from flow.errors import FlowError
+from flow.store import files, schema
+
+Context = dict[str, Any]
+
+_NOTES_HEADING = re.compile(r"^## +notes[ \t]*$", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Link:
+    target: str
+    tests: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What the agent has to say. None of it is evidence."""
+
+    root_cause: str | None = None
+    tried: str | tuple[str, ...] | None = None
+    question: str | None = None
+    targets: tuple[Link, ...] | None = None
+
+
+class Folder:
+    """A reader returns None for a file that is not there."""
+
+    def __init__(self, root: Path) -> None:
+        self.path = root / lookup.FOLDER
+        self.context_file = self.path / "context.json"
+        self.report_file = self.path / "verify-report.md"
+        self.notes_file = self.path / "notes.json"
+        self.bug_file = self.path / "bug.md"
+        self.brief_file = self.path / "brief.md"
+        self.logs = self.path / "logs"
+        self._remedy = (
+            "Correct it, or delete it to get the last good copy back."
+            if lookup.flow_id(str(root))
+            else "Correct it, then run the command again."
+        )
+
+    def state(self) -> str | None:
+        return self._word("state", states.STATES)
+
+    def mode(self) -> str | None:
+        return self._word("mode", states.MODES)
+
+    def _word(self, name: str, choices: tuple[str, ...]) -> str | None:
+        if (content := read_text(self.path / name)) is None:
+            return None
+        if (word := content.strip().lower()) not in choices:  # spares loading the validator
+            schema.require(name, word, self.path / name, self._remedy)
+        return word
+
+    def write_word(self, name: str, word: str) -> None:
+        files.write(self.path / name, f"{word}\n")
+
+    def context(self, known_good: Context | None = None) -> Context | None:
+        if not self.context_file.exists():
+            return None
+        context: Context = files.read_json(self.context_file, self._remedy)
+        if known_good is None or context != known_good:
+            schema.require("context", context, self.context_file, self._remedy)
+        return context
+
+    def notes(self) -> Notes:
+        if not self.notes_file.exists():
+            return Notes()
+        remedy = "It is ignored until it is corrected."
+        try:
+            return msgspec.convert(files.read_json(self.notes_file, remedy), Notes)
+        except msgspec.ValidationError as error:
+            message = f"{self.notes_file} is not valid: {error}. {remedy}"
+            raise FlowError("bad_file", message) from None
+
+    def drop_question(self) -> None:
+        notes = files.read_json(self.notes_file, self._remedy)
+        notes.pop("question", None)
+        files.write_json(self.notes_file, notes)
+
+    def write_report(self, report: str, previous: str) -> None:
+        """Replace `previous`, which we wrote, and keep the closing Notes, which we did not."""
+        theirs = (read_text(self.report_file) or "").removeprefix(previous)
+        notes = _NOTES_HEADING.search(theirs)
+        files.write(self.report_file, report + (f"\n{theirs[notes.start() :]}" if notes else ""))
+
+
+def read_text(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except (FileNotFoundError, NotADirectoryError):
+        return None

@@ -1,0 +1,75 @@
+"""`pending.json`: a bug that has been reported in a checkout, but has no worktree yet."""
+
+import contextlib
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from flow import lookup
+from flow.errors import FlowError
+from flow.store import files, schema
+from flow.store.records import Options
+
+_REMEDY = "Correct it, or discard it with `bugfix-flow resume --cancel`."
+
+
+@dataclass(frozen=True)
+class Pending:
+    id: str
+    mode: str
+    summary: str
+    report: str
+    created_at: str
+    phase: Literal["clarifying", "picking"] = "clarifying"
+    answers: dict[str, str] = field(default_factory=dict)
+    targets: tuple[str, ...] = ()
+    flags: Options = field(default_factory=Options)
+    pick_only: bool = False  # it came from `pick`, so resuming it needs no agent
+
+
+def path(checkout: Path) -> Path:
+    return checkout / lookup.FOLDER / "pending.json"
+
+
+def load(checkout: Path) -> Pending | None:
+    if not path(checkout).exists():
+        return None
+    stored = files.read_json(path(checkout), _REMEDY)
+    schema.require("pending", stored, path(checkout), _REMEDY)
+    # Another tool writes only the required keys.
+    digest = hashlib.sha256(ascii((stored["created_at"], stored["summary"])).encode())
+    defaults = {"id": digest.hexdigest()[:12], "report": stored["summary"]}
+    try:
+        return msgspec.convert(defaults | stored, Pending)
+    except msgspec.ValidationError as error:
+        raise FlowError("bad_file", f"{path(checkout)} is not valid: {error}. {_REMEDY}") from None
+
+
+def save(checkout: Path, pending: Pending) -> None:
+    """Keys that we do not know survive."""
+    before = files.read_json(path(checkout), _REMEDY) if path(checkout).exists() else {}
+    ours = msgspec.to_builtins(pending)
+    ours["flags"] = {name: value for name, value in ours["flags"].items() if value is not None}
+    stored = {"flow": "bugfix-flow", **before, **ours, "updated_at": files.now()}
+    files.write_json(path(checkout), stored)
+
+
+def delete(checkout: Path) -> None:
+    path(checkout).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):  # it holds other files too
+        path(checkout).parent.rmdir()
+
+
+def _id(checkout: Path) -> str | None:
+    with contextlib.suppress(FlowError):  # a broken file is nobody's
+        return waiting.id if (waiting := load(checkout)) else None
+    return None
+
+
+def delete_own(checkout: Path, flow_id: str) -> None:
+    """Delete the file if it is the one that became this flow."""
+    if _id(checkout) == flow_id:
+        delete(checkout)

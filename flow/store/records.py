@@ -1,0 +1,151 @@
+"""A flow's record in the control folder: what the agent has no business editing."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from flow import states
+from flow.git.repo import Repo
+from flow.model import Proof
+from flow.store import files
+
+Ending = Literal["merge", "keep", "apply"]
+ENDINGS: tuple[Ending, ...] = get_args(Ending)
+
+
+@dataclass(frozen=True)
+class Options:
+    """The flags that a flow remembers. None leaves the choice to the config."""
+
+    test: str | None = None
+    dir: str | None = None
+    agent: str | None = None
+    patch: str | None = None  # our copy's name in `patches`
+    attempts: int | None = None
+    timeout: float | None = None
+    base: str | None = None
+    branch: str | None = None
+    dirty: bool | None = None
+    here: bool | None = None
+    finish: Ending | None = None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    by: str  # "agent", "self", or a patch's name
+    before: str  # the snapshot that it began from
+    result: str = ""  # one line; empty until it has been judged
+    tried: str = ""  # in the agent's words
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    snapshot: str
+    reason: str
+    by: str
+    at: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    """An answer to the agent's question or, with no question, feedback."""
+
+    text: str
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Journal:
+    """How far a finish or an abandon has got."""
+
+    how: Ending | Literal["abandon"]
+    snapshot: str = ""
+    message: str | None = None
+    signoff: bool = False
+    commit: str | None = None
+    delivered: bool = False  # all that is left is to tidy up
+
+
+@dataclass(frozen=True)
+class Next:
+    step: str
+    command: tuple[str, ...]
+    why: str
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    created_at: str
+    branch: str
+    path: str
+    base_branch: str
+    start: str  # the commit that the work began from
+    origin: str  # the checkout that the flow was started in
+    context: dict[str, Any]  # with `state` and `mode`, a copy that restores a lost folder
+    targets: tuple[str, ...]  # every one that the context has ever held
+    state: str = states.NO_STATE
+    mode: str = "manual"
+    options: Options = Options()
+    own_worktree: bool = True
+    from_uncommitted: bool = False
+    detected_test: str | None = None
+    due: Literal["implement", "verify"] | None = None
+    attempts: tuple[Attempt, ...] = ()
+    granted_at: int = 0  # how many attempts had been used when fresh ones were last granted
+    cost_usd: float | None = None
+    remarks: tuple[Remark, ...] = ()
+    main_files: dict[str, str] | None = None  # uncommitted when work began
+    proof: Proof | None = None
+    accepted: Acceptance | None = None
+    journal: Journal | None = None
+    next: Next | None = None
+
+    @property
+    def issue(self) -> int | None:
+        number: int | None = self.context.get("issue", {}).get("number")
+        return number
+
+
+def home(repo: Repo, flow_id: str) -> Path:
+    """Holds an open flow's record, and copies of its report and its verify report."""
+    return repo.control / "flows" / flow_id
+
+
+def archive(repo: Repo, flow_id: str) -> Path:
+    return repo.control / "archive" / "flows" / flow_id
+
+
+def patch_file(repo: Repo, name: str) -> Path:
+    return repo.control / "patches" / name
+
+
+def save(repo: Repo, record: Record) -> None:
+    files.save(home(repo, record.id) / "record.json", record)
+
+
+def load(repo: Repo, flow_id: str) -> Record | None:
+    return files.load(home(repo, flow_id) / "record.json", Record)
+
+
+def open_records(repo: Repo) -> list[Record]:
+    return _all(repo.control / "flows")
+
+
+def archived_records(repo: Repo) -> list[Record]:
+    return _all(repo.control / "archive" / "flows")
+
+
+def _all(parent: Path) -> list[Record]:
+    found = (files.load(path, Record) for path in parent.glob("*/record.json"))
+    return sorted(filter(None, found), key=lambda record: record.created_at)
+
+
+def close(repo: Repo, flow_id: str) -> None:
+    archive(repo, flow_id).parent.mkdir(parents=True, exist_ok=True)
+    home(repo, flow_id).rename(archive(repo, flow_id))
+
+
+def discard(repo: Repo, flow_id: str) -> None:
+    shutil.rmtree(home(repo, flow_id))
