@@ -4,8 +4,13 @@ import sys
 
 
 def main() -> None:
+    import signal
+
     from flow.cli.main import run
 
+    for number in (signal.SIGTERM, signal.SIGHUP):  # end as cleanly as on Ctrl-C
+        if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, signal.default_int_handler)
     sys.exit(run(sys.argv[1:]))
 
 

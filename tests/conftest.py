@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import Recorder
+pytest.register_assert_rewrite("tests.project")
+
+from tests.project import Project  # noqa: E402
+from tests.support import Recorder  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -38,3 +41,8 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def progress():
     return Recorder()
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)

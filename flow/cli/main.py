@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import sys
 from collections.abc import Sequence
 
@@ -18,9 +17,6 @@ from flow.errors import FlowError, Interrupted, UsageError
 def run(argv: Sequence[str]) -> int:
     args, switches = routing.take_switches(argv)
     session = Session(as_json="--json" in switches)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
-            signal.signal(number, signal.default_int_handler)
     try:
         result = _invoke(args, session, debug="--debug" in switches)
     finally:

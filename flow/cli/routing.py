@@ -66,7 +66,7 @@ def _refuse_typo(words: list[str], names: list[str]) -> None:
     from difflib import get_close_matches
 
     if words and len(words[0].split()) == 1:
-        for name in get_close_matches(words[0].lower(), names, n=1, cutoff=0.66):
+        for name in get_close_matches(words[0].lower(), names, n=1, cutoff=0.7):
             raise click.UsageError(
                 f"There is no command `{words[0]}`. Did you mean `{name}`? "
                 "If it is a bug, put `start` before it"

@@ -43,6 +43,8 @@ class _Driver:
         while True:
             now = self.flow.situation()
             step = plan.next_step(now)
+            if step == "review" and not self.verifies:  # its cause may be mended outside the tree
+                step = "verify"
             if step not in ("ready", "finishing") and now.record.state == "ready":
                 self.flow.fire("invalidate", unearned=not plan.earned(now.record, now.snapshot))
             elif (ended := self._turn(step, now)) is not None:
@@ -54,7 +56,7 @@ class _Driver:
         if self.person and asked:
             if (decision := gates.stop_at(flow, self.person, step, now)) is None:
                 return None
-            if decision == "go" and plan.next_step(flow.situation()) != step:
+            if decision == "go" and flow.look()[1].tree != now.snapshot:
                 return None  # the files changed while the question was open
             ending = None if decision == "go" else cast(Ending, decision)
 

@@ -6,7 +6,7 @@ from flow.model import Proof
 from flow.proof import greens
 from flow.proof.bench import Bench
 from flow.proof.evidence import Evidence
-from flow.proof.prove import _Inquiry as Inquiry
+from flow.proof.prove import Inquiry
 from flow.proof.results import WHOLE, Side
 from flow.proof.split import split
 from flow.proof.suite import Suite
@@ -20,7 +20,7 @@ def broken_by_merge(suite: Suite, target: str, merged: str, proof: Proof) -> lis
     change = split(suite, target, merged).change
     inquiry = Inquiry(Bench(suite, target, trees), Evidence(change, (), suite.settings.test))
     try:
-        inquiry._green(WHOLE)
+        inquiry.green(WHOLE)
     except NeedsInput:
         if proof.runs:
             raise

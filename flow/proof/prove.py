@@ -35,11 +35,11 @@ def prove(
     command = suite.settings.test or ""
     evidence = Evidence(parts.change, (), command, report, tuple(targets), check_targets)
     if command and not verdict.has_failed(evidence):
-        evidence = _Inquiry(Bench(suite, base, parts.trees), evidence).gather()
+        evidence = Inquiry(Bench(suite, base, parts.trees), evidence).gather()
     return verdict.judge(evidence, base, snapshot)
 
 
-class _Inquiry:
+class Inquiry:
     """The order is green, red, red, green, which a test that only counts its runs cannot fit."""
 
     def __init__(self, bench: Bench, known: Evidence) -> None:
@@ -60,7 +60,7 @@ class _Inquiry:
     # Each step says whether the next is worth taking.
 
     def _changed_tests(self) -> bool:
-        if self._change.tests and self._green(self._narrow):
+        if self._change.tests and self.green(self._narrow):
             self._red(self._narrow)
         return True
 
@@ -69,7 +69,7 @@ class _Inquiry:
         if not reds.candidates(self.evidence) and not self.evidence.of("red", WHOLE):
             baseline = self._bench.baseline()
             failed = baseline.having("failed")
-            if (self._change.support or failed) and self._green(WHOLE):
+            if (self._change.support or failed) and self.green(WHOLE):
                 green = self._bench.run("green", WHOLE)
                 if self._change.support or any(
                     green.status(c, baseline) != "failed" for c in failed
@@ -79,8 +79,8 @@ class _Inquiry:
         return bool(reds.candidates(self.evidence) or needs_a_person)
 
     def _whole_suite(self) -> bool:
-        if self._green(WHOLE) and self.evidence.of("red", WHOLE):
-            self._green(WHOLE, nth=2)  # no narrow run stands for the first of the two
+        if self.green(WHOLE) and self.evidence.of("red", WHOLE):
+            self.green(WHOLE, nth=2)  # no narrow run stands for the first of the two
         self._bench.baseline()
         return True
 
@@ -110,7 +110,7 @@ class _Inquiry:
         if reds.candidates(self.evidence):
             self._bench.run("red", scope, 2, timeout=round(patience))
 
-    def _green(self, scope: Scope, nth: int = 1) -> bool:
+    def green(self, scope: Scope, nth: int = 1) -> bool:
         """Run the new code, and look for an excuse for each failure. True if all is well."""
         run = self._bench.run("green", scope, nth)
         if (not run.cases and run.problem) or run.foreign or (run.odd_exit and scope == WHOLE):

@@ -1,0 +1,105 @@
+"""Write the files that are derived from the source. A test fails when one has drifted."""
+
+import ast
+import json
+from pathlib import Path
+
+import click
+import msgspec
+
+from flow import config, errors, states
+from flow.cli.root import root
+from flow.store import folder, records
+from flow.worktrees import archive, registry
+
+TOP = Path(__file__).parents[1]
+DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+STORED = {
+    "record": ("A flow's record.json", records.Record),
+    "worktree": ("A worktree's bugfix-flow.json", registry.Meta),
+    "archive": ("A saved worktree's manifest.json", archive.Manifest),
+}
+
+
+def schema_of(title, kind, versioned=False):
+    found = msgspec.json.schema(kind)
+    top = found["$defs"].pop(kind.__name__)
+    if versioned:
+        top["properties"] = {"version": {"const": 1}, **top["properties"]}
+        top["required"] = ["version", *top["required"]]
+    for part in (top, *found["$defs"].values()):
+        for field in part["properties"].values():
+            if "$ref" in field:
+                field.pop("default", None)
+        if kind is config.Config:
+            part["additionalProperties"] = False
+    return DIALECT | top | {"title": title} | ({"$defs": found["$defs"]} if found["$defs"] else {})
+
+
+def error_codes():
+    """The first argument of every error that the source makes."""
+    kinds = {"Failure", *(name for name, it in vars(errors).items() if isinstance(it, type))}
+    found = set()
+    for path in (TOP / "flow").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            name = isinstance(node, ast.Call) and getattr(
+                node.func, "id", getattr(node.func, "attr", "")
+            )
+            if (name in kinds or name == "__init__") and node.args:
+                first = node.args[0]
+                choices = (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,)
+                found.update(it.value for it in choices if isinstance(it, ast.Constant))
+    return sorted(code for code in found if code.isidentifier() and code != "paused")
+
+
+def result_schema():
+    from flow.proof.findings import CATALOGUE
+
+    schema = json.loads((TOP / "schemas/result.json").read_text())
+    schema["properties"]["outcome"]["enum"] = list(errors.EXIT_CODES)
+    schema["properties"]["exit_code"]["enum"] = sorted({2, *errors.EXIT_CODES.values()})
+    schema["$defs"]["error_code"]["enum"] = error_codes()
+    schema["$defs"]["finding_code"]["enum"] = sorted(CATALOGUE)
+    return schema
+
+
+def reference():
+    def pages(command, parent, name):
+        context = click.Context(
+            command, parent, name, terminal_width=96, **command.context_settings
+        )
+        yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
+        if isinstance(command, click.Group):
+            for child in command.list_commands(context):
+                yield from pages(command.get_command(context, child), context, child)
+
+    heading = "# Commands\n\nGenerated from `--help` by `make generate`.\n"
+    return "\n".join([heading, *pages(root, None, "bugfix-flow")])
+
+
+def with_diagram(page):
+    arrows = [
+        f"    {'[*]' if source == states.NO_STATE else source} --> {dest}: {trigger}"
+        + (f" [{guard}]" if guard else "")
+        for trigger, sources, dest, guard in states.TABLE
+        for source in sources
+    ]
+    before, _, rest = page.partition("```mermaid\n")
+    return "\n".join([f"{before}```mermaid", "stateDiagram-v2", *arrows, rest[rest.index("```") :]])
+
+
+def generated():
+    schemas = {name: schema_of(*described, versioned=True) for name, described in STORED.items()}
+    schemas["config"] = schema_of("config.toml and .bugfix-flow.toml", config.Config)
+    schemas["notes"] = schema_of(".bugfix-flow/notes.json", folder.Notes)
+    schemas["result"] = result_schema()
+    return {
+        **{f"schemas/{name}.json": json.dumps(it, indent=2) + "\n" for name, it in schemas.items()},
+        "docs/commands.md": reference(),
+        "docs/flow.md": with_diagram((TOP / "docs/flow.md").read_text()),
+    }
+
+
+if __name__ == "__main__":
+    for name, content in generated().items():
+        (TOP / name).write_text(content)
