@@ -1,5 +1,7 @@
 """Results, for people. Text that is not ours passes through `text.plain`, and is never markup."""
 
+import contextlib
+import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -45,7 +47,7 @@ def _summary(result: Result) -> Iterator[Text]:
     yield _field("State", Text(state + paused, "bold green" if state == "ready" else ""))
     if result["branch"]:
         yield _field("Branch", result["branch"])
-        yield _field("Worktree", result["path"])
+        yield _field("Worktree", near(result["path"]))
     if result["attempts"]:
         cost = f", ${result['cost_usd']:.2f}" if result["cost_usd"] is not None else ""
         yield _field("Attempts", f"{result['attempts']}{cost}")
@@ -60,8 +62,9 @@ def _summary(result: Result) -> Iterator[Text]:
 
 def evidence(proof: Result) -> Iterator[Text]:
     yield _field("Verdict", _verdict(proof))
-    if fixed := proof["fail_to_pass"]:
-        yield _field("Red→green", text.some(fixed))
+    fixed = [text.one_line(test) for test in proof["fail_to_pass"]]
+    for index, line in enumerate([*fixed[:3], f"and {len(fixed) - 3} more"][: len(fixed)]):
+        yield _field("" if index else "Red→green", line)
     if green := [run for run in proof["runs"] if run["name"] == "green"]:
         yield _field("Tests", f"{green[-1]['passed']} passed, {green[-1]['failed']} failed")
     for finding in proof["findings"]:
@@ -93,6 +96,13 @@ def _ways_on(result: Result) -> Iterator[Text]:
         yield Text.assemble("Next: ", (moved + command, "bold cyan"))
     if result.get("left_folder"):
         yield Text(f"This folder is gone. Next: cd {text.plain(shlex.quote(result['go_to']))}")
+
+
+def near(path: str) -> str:
+    """`path`, made relative if it lies below the current folder."""
+    with contextlib.suppress(OSError):
+        return path.removeprefix(os.getcwd() + os.sep)
+    return path
 
 
 def _field(label: str, value: str | Text, style: str = "dim") -> Text:
