@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint generate lock
+.PHONY: demo test lint bench generate lock
 
 demo: .venv/.installed
 	@$(BIN)/bugfix-flow demo
@@ -15,6 +15,9 @@ lint: .venv/.developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.developing
+	$(BIN)/python -m benchmarks $(ARGS)
 
 generate: .venv/.developing
 	$(BIN)/python tools/generate.py

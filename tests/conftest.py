@@ -1,6 +1,4 @@
 import os
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,7 +6,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.project")
 
 from tests.project import Project  # noqa: E402
-from tests.support import Recorder  # noqa: E402
+from tests.support import Recorder, user_environment  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -19,22 +17,15 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-_FOREIGN = ("GIT_", "GH_", "GITHUB_", "XDG_", "BUGFIX_FLOW_", "ANTHROPIC_", "OPENAI_", "CLAUDE")
-
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """A user with a git identity and nothing else, whose `python` has pytest and our command."""
     folder = tmp_path_factory.mktemp("home")
-    (folder / ".gitconfig").write_text(
-        "[user]\nname = Dev\nemail = dev@example.invalid\n[init]\ndefaultBranch = main\n"
-    )
-    for name in os.environ:
-        if name.startswith(_FOREIGN) or name in ("VIRTUAL_ENV", "PYTHONPATH", "FORCE_COLOR"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    env = user_environment(folder)
+    for name in os.environ.keys() - env.keys():
+        monkeypatch.delenv(name)
+    for name, value in env.items() - os.environ.items():
+        monkeypatch.setenv(name, value)
     return folder
 
 

@@ -1,7 +1,32 @@
 """Build real repositories for tests."""
 
+import os
 import subprocess
+import sys
 import textwrap
+from pathlib import Path
+
+_FOREIGN = (
+    "GIT_",
+    "GH_",
+    "GITHUB_",
+    "XDG_",
+    "BUGFIX_FLOW_",
+    "ANTHROPIC_",
+    "OPENAI_",
+    "CLAUDE",
+    "CODEX_",
+)
+_FOREIGN += ("VIRTUAL_ENV", "PYTHONPATH", "FORCE_COLOR", "MAKE", "ZDOTDIR")
+
+
+def user_environment(home):
+    """A user with a git identity and nothing else, whose `python` has pytest and our command."""
+    identity = "[user]\nname = Dev\nemail = dev@example.invalid\n[init]\ndefaultBranch = main\n"
+    write(home, {".gitconfig": identity})
+    env = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN)}
+    path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+    return env | {"HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1", "PATH": path}
 
 
 def git(folder, *args, check=True):
