@@ -14,7 +14,7 @@ from flow.git.repo import Repo
 
 PROJECT_FILE = ".bugfix-flow.toml"
 
-Seconds = Annotated[float, msgspec.Meta(gt=0)]
+Positive = Annotated[float, msgspec.Meta(gt=0)]
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Tables = dict[str, dict[str, Any]]
 
@@ -39,15 +39,17 @@ class Hooks:
 class Verify:
     test: str | None = None
     test_paths: tuple[str, ...] = ()
-    timeout: Seconds = 1800
+    timeout: Positive = 1800
 
 
 @dataclass(frozen=True)
 class Agent:
+    name: Literal["claude", "codex"] | None = None
     command: str | None = None
     args: tuple[str, ...] = ()
     attempts: Count = 3
-    timeout: Seconds = 1800
+    budget: Positive | None = None
+    timeout: Positive = 1800
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,9 @@ def trunk(repo: Repo, config: Config) -> str:
 
 def _overlay(user: Tables, project: Tables) -> Tables:
     merged = {name: dict(table) for name, table in user.items()}
+    if project.get("agent", {}).keys() & {"name", "command"}:  # one agent replaces another whole
+        for key in ("name", "command", "args"):
+            merged.get("agent", {}).pop(key, None)
     for name, table in project.items():
         for key, value in table.items():
             if key == "copy_files":

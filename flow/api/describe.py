@@ -38,6 +38,7 @@ def record(stored: Record) -> Result:
         "mode": stored.mode,
         "attempts": len(stored.attempts),
         "cost_usd": stored.cost_usd,
+        "usage": stored.usage,
         "next": _next(stored.next),
         "proof": stored.proof and proof(stored.proof, accepted.reason if accepted else None),
         "summary": stored.context["summary"],

@@ -45,14 +45,20 @@ def pick(call: Call, report: Report, given: Flags, *, overwrite: bool = False) -
 
 
 @command
+def pick_pending(call: Call, given: Flags, *, answer: str | None = None) -> Result:
+    refuse_agent(call.repo)
+    if (waiting := pending.load(call.repo.checkout)) is None:
+        raise Refused("wrong_state", "No bug is pending here. Give `pick` one.", ["status"])
+    return _pick(call, _amended(call, waiting, given, answer))
+
+
+@command
 def resume(call: Call, name: str | None, given: Flags, *, answer: str | None = None) -> Result:
     refuse_agent(call.repo)
     flow = find.required(call, name, "resume") if name else find.optional(call, None)
     if flow is None and (waiting := pending.load(call.repo.checkout)):
         if not records.load(call.repo, waiting.id):
-            request = flags.onto_pending(waiting, flags.settle(call, given))
-            picking.preflight(call.repo, request.flags)
-            request = request if answer is None else clarify.answered(request, answer)
+            request = _amended(call, waiting, given, answer)
             return (_pick if request.pick_only else _drive)(call, request)
         flow = locate.named(call.repo, call.config, call.ui, waiting.id)
         pending.delete(call.repo.checkout)
@@ -104,6 +110,13 @@ def _new_bug(call: Call, report: Report, given: Flags, overwrite: bool, then: Th
         pending.delete(call.repo.checkout)
         clarify.save(call.repo, call.config, request)
     return then(call, request)
+
+
+def _amended(call: Call, waiting: Pending, given: Flags, answer: str | None) -> Pending:
+    request = flags.onto_pending(waiting, flags.settle(call, given))
+    if not records.load(call.repo, request.id):  # or else its branch may exist, as its own
+        picking.preflight(call.repo, request.flags)
+    return request if answer is None else clarify.answered(request, answer)
 
 
 def _read(call: Call, report: Report) -> str:

@@ -1,6 +1,6 @@
 """The commands that take one step of a flow."""
 
-from flow.api import find
+from flow.api import find, flags
 from flow.api.call import Call, Result, command
 from flow.engine import close, driver
 from flow.engine import finish as finishing
@@ -13,17 +13,24 @@ from flow.store.records import Ending
 
 @command
 def implement(
-    call: Call, name: str | None, *, feedback: str | None = None, by_self: bool = False
+    call: Call,
+    name: str | None,
+    *,
+    feedback: str | None = None,
+    by_self: bool = False,
+    interactive: bool = False,
+    mode: str | None = None,
 ) -> Result:
     with find.driving(call, find.required(call, name, "implement")) as flow:
-        _require_open(flow, "implement")
-        agent = (
-            None if by_self else implementing.agent_for(call.repo, call.config, flow.record.options)
-        )
+        _begin(flow, "implement", mode)
         if feedback and feedback.strip():
             implementing.tell(flow, feedback)
-        if agent is None:
+        if by_self:
             return {"brief": implementing.by_caller(flow)}
+        if interactive:
+            implementing.interactively(flow)
+            return {}
+        agent = implementing.agent_for(call.repo, call.config, flow.record.options)
         with implementing.baseline(flow) as baseline:
             implementing.by_agent(flow, agent, baseline)
             implementing.require_no_question(flow)
@@ -34,12 +41,17 @@ def implement(
 
 @command
 def verify(
-    call: Call, name: str | None, *, accept: str | None = None, fresh: bool = False
+    call: Call,
+    name: str | None,
+    *,
+    accept: str | None = None,
+    fresh: bool = False,
+    mode: str | None = None,
 ) -> Result:
     if accept is not None and not accept.strip():
         raise UsageError("usage", "--accept needs a reason, which stays in the report. Give one.")
     with find.driving(call, find.required(call, name, "verify")) as flow:
-        _require_open(flow, "verify")
+        _begin(flow, "verify", mode)
         if accept is None:
             implementing.require_no_question(flow)
         verifying.verify(flow, accept=accept and accept.strip(), fresh=fresh)
@@ -62,9 +74,10 @@ def abandon(call: Call, name: str | None) -> Result:
         return {"outcome": driver.outcome(flow)}
 
 
-def _require_open(flow: Flow, trigger: str) -> None:
+def _begin(flow: Flow, trigger: str, mode: str | None) -> None:
     flow.check(trigger)
     if flow.record.journal:
         message = f"Cannot {trigger}: the finish of {flow.record.branch} was cut short. Resume it."
         raise Refused("wrong_state", message, ["resume", flow.record.branch])
     flow.worktree()
+    flags.onto_flow(flow, flags.Flags(mode))

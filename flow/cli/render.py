@@ -38,6 +38,8 @@ def _summary(result: Result) -> Iterator[Text]:
         yield Text(text.plain(ending.format_map(result)), "bold green")
         if proof := result["proof"]:
             yield _field("Verdict", _verdict(proof))
+        if spent := _spent(result):
+            yield _field("Spent", ", ".join(spent))
         return
     if "summary" not in result:
         return
@@ -49,8 +51,7 @@ def _summary(result: Result) -> Iterator[Text]:
         yield _field("Branch", result["branch"])
         yield _field("Worktree", near(result["path"]))
     if result["attempts"]:
-        cost = f", ${result['cost_usd']:.2f}" if result["cost_usd"] is not None else ""
-        yield _field("Attempts", f"{result['attempts']}{cost}")
+        yield _field("Attempts", ", ".join([str(result["attempts"]), *_spent(result)]))
     if (change := result.get("change")) and change["files"]:
         size = f"+{change['insertions']} -{change['deletions']}"
         yield _field("Change", f"{size} in {text.some(change['files'])}")
@@ -58,6 +59,14 @@ def _summary(result: Result) -> Iterator[Text]:
         yield _field("Warning", f"A {operation} is unfinished in the worktree.")
     if result["proof"]:
         yield from evidence(result["proof"])
+
+
+def _spent(result: Result) -> list[str]:
+    if result["cost_usd"] is not None:
+        return [f"${result['cost_usd']:.2f}"]
+    return [
+        f"{count:,} {kind.replace('_', ' ')}" for kind, count in result["usage"].items() if count
+    ]
 
 
 def evidence(proof: Result) -> Iterator[Text]:

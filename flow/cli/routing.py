@@ -20,7 +20,7 @@ def route(args: list[str], root: click.Group) -> list[str]:
     if args and args[0] in names and args[0] not in ("start", "pick"):
         return args
     before, after = _at_dashes(args)
-    commands = filter(None, (root.get_command(context, name) for name in ("start", "resume")))
+    commands = filter(None, (root.get_command(context, name) for name in ("pick", "resume")))
     flags, words = _separate(before, [param for each in commands for param in each.params])
     if words and words[0] in names:
         name, *words = words

@@ -94,7 +94,7 @@ def advice(step: Step, record: Record) -> Next:
         "out_of_attempts": (
             ["resume"],
             "The attempts are used up. `resume` verifies your own edits, then grants more. Or: "
-            "`implement --feedback TEXT`, `verify --accept REASON`, `abandon`.",
+            "`implement --feedback TEXT`, `implement -i`, `verify --accept REASON`, `abandon`.",
         ),
         "ready": (["finish", f"--{ending}"], "The fix is ready to land."),
         "finishing": (["resume"], "A finish was cut short."),

@@ -1,7 +1,7 @@
 """A flow's record in the control folder: what the agent has no business editing."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -23,6 +23,7 @@ class Options:
     agent: str | None = None
     patch: str | None = None  # our copy's name in `patches`
     attempts: int | None = None
+    budget: float | None = None
     timeout: float | None = None
     base: str | None = None
     branch: str | None = None
@@ -95,6 +96,7 @@ class Record:
     attempts: tuple[Attempt, ...] = ()
     granted_at: int = 0  # how many attempts had been used when fresh ones were last granted
     cost_usd: float | None = None
+    usage: dict[str, int] = field(default_factory=dict)  # tokens, by kind
     remarks: tuple[Remark, ...] = ()
     main_files: dict[str, str] | None = None  # uncommitted when work began
     proof: Proof | None = None

@@ -29,7 +29,7 @@ def init(
 
 
 @click.command()
-@click.option("--agent", metavar="CMD", help="Use this live agent, not the recorded attempts.")
+@click.option("--agent", metavar="NAME|CMD", help="Use this live agent, not the recorded attempts.")
 @pass_session
 def demo(session: Session, agent: str | None) -> Result:
     """Watch a false fix be rejected and a real one proven."""

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_POSITIVE = click.FloatRange(0, 10**9, min_open=True)
+
 
 def _option(name: str, metavar: str | None, description: str, **more: Any) -> Callable[[F], F]:
     kind = {"metavar": metavar} if metavar else {"is_flag": True, "default": None}
@@ -31,22 +33,27 @@ def _all(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-flow_flags: Callable[[Any], Any] = _all(
+mode_flags: Callable[[Any], Any] = _all(
     _option("--auto", None, "Never ask; go on until the fix is ready or blocked."),
     _option("--manual", None, "Stop before each step. This is the default."),
+)
+
+flow_flags: Callable[[Any], Any] = _all(
+    mode_flags,
     _option("--reproduction", "TEXT", "How to see the bug."),
     _option("--expected", "TEXT", "What should happen instead."),
     _option("--target", "TEXT", "Something that the fix must achieve. Repeatable.", multiple=True),
     _option("--test", "CMD", "The test command, if not the configured or detected one."),
     _option("--dir", "PATH", "The folder that the test command runs in."),
-    _option("--agent", "CMD", "The agent's command line."),
+    _option("--agent", "NAME|CMD", "claude, codex, or any agent's command line."),
     _option("--patch", "FILE", "Apply this diff as the single attempt."),
     _option("--attempts", "N", "Attempts before the flow stops (3).", type=click.IntRange(1)),
+    _option("--budget", "USD", "The limit on what the flow's agent runs cost.", type=_POSITIVE),
     _option(
         "--timeout",
         "SECONDS",
         "The limit on one agent run (1800).",
-        type=click.FloatRange(0, 10**9, min_open=True),
+        type=_POSITIVE,
     ),
     _option("--base", "BRANCH", "The branch to start from and merge into."),
     _option("--branch", "NAME", "The new branch's name."),
@@ -60,12 +67,20 @@ flow_flags: Callable[[Any], Any] = _all(
     ),
 )
 
+_answer = click.option("--answer", metavar="TEXT", help="Answer the next question. Empty skips it.")
+
 _new_bug: Callable[[Any], Any] = _all(
     click.argument("bug", nargs=-1, metavar="[BUG]"),
     _option("--file", "PATH", "Read the report from a file."),
     _option("--overwrite", None, "Replace the bug that is pending in this checkout."),
     flow_flags,
 )
+
+
+def mode_of(auto: bool | None, manual: bool | None) -> str | None:
+    if auto and manual:
+        raise click.UsageError("Give --auto or --manual, not both")
+    return "auto" if auto else "manual" if manual else None
 
 
 def flags(
@@ -79,10 +94,7 @@ def flags(
     from flow.api.flags import Flags
     from flow.store.records import Options
 
-    if auto and manual:
-        raise click.UsageError("Give --auto or --manual, not both")
-    mode = "auto" if auto else "manual" if manual else None
-    return Flags(mode, reproduction, expected, target, Options(**options))
+    return Flags(mode_of(auto, manual), reproduction, expected, target, Options(**options))
 
 
 def _report(bug: tuple[str, ...], file: str | None) -> "Report":
@@ -120,6 +132,8 @@ def start(
 
 @click.command()
 @_new_bug
+@click.option("--resume", is_flag=True, help="Pick the bug that is pending in this checkout.")
+@_answer
 @pass_session
 def pick(
     session: Session,
@@ -127,6 +141,8 @@ def pick(
     bug: tuple[str, ...],
     file: str | None,
     overwrite: bool | None,
+    resume: bool,
+    answer: str | None,
     **given: Any,
 ) -> Result:
     """Give a bug a worktree, and stop there.
@@ -135,12 +151,18 @@ def pick(
     """
     from flow.api import start as api
 
-    return api.pick(session.call(), _report(bug, file), flags(**given), overwrite=bool(overwrite))
+    if not resume and answer is None:
+        return api.pick(
+            session.call(), _report(bug, file), flags(**given), overwrite=bool(overwrite)
+        )
+    if bug or file:
+        raise click.UsageError("--resume and --answer are for the pending bug, not a new one")
+    return api.pick_pending(session.call(), flags(**given), answer=answer)
 
 
 @click.command()
 @click.argument("name", required=False)
-@click.option("--answer", metavar="TEXT", help="Answer the next question. Empty skips it.")
+@_answer
 @click.option("--cancel", is_flag=True, help="Discard the bug that is pending in this checkout.")
 @flow_flags
 @pass_session

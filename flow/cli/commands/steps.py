@@ -4,6 +4,7 @@ import click
 
 from flow.api.call import Result
 from flow.cli import views
+from flow.cli.commands.start import mode_flags, mode_of
 from flow.cli.session import Session, pass_session
 
 _name = click.argument("name", required=False)
@@ -13,25 +14,46 @@ _name = click.argument("name", required=False)
 @_name
 @click.option("--feedback", metavar="TEXT", help="Tell the agent what to do differently.")
 @click.option("--self", "by_self", is_flag=True, help="Print the brief, and do the work yourself.")
+@click.option("--interactive", "-i", is_flag=True, help="Work with the agent in this terminal.")
+@mode_flags
 @pass_session
-def implement(session: Session, name: str | None, feedback: str | None, by_self: bool) -> Result:
+def implement(
+    session: Session,
+    /,
+    name: str | None,
+    feedback: str | None,
+    by_self: bool,
+    interactive: bool,
+    **mode: bool | None,
+) -> Result:
     """Make one attempt at the fix."""
     from flow.api import steps
 
-    call = session.call(views.document("brief", "markdown") if by_self else None)
-    return steps.implement(call, name, feedback=feedback, by_self=by_self)
+    if interactive and (by_self or session.as_json):
+        raise click.UsageError("-i goes with neither --self nor --json")
+    return steps.implement(
+        session.call(views.document("brief", "markdown") if by_self else None),
+        name,
+        feedback=feedback,
+        by_self=by_self,
+        interactive=interactive,
+        mode=mode_of(**mode),
+    )
 
 
 @click.command()
 @_name
 @click.option("--accept", metavar="REASON", help="Make these files ready, whatever the verdict.")
 @click.option("--fresh", is_flag=True, help="Run every test again, ignoring cached runs.")
+@mode_flags
 @pass_session
-def verify(session: Session, name: str | None, accept: str | None, fresh: bool) -> Result:
+def verify(
+    session: Session, /, name: str | None, accept: str | None, fresh: bool, **mode: bool | None
+) -> Result:
     """Prove or reject the fix, by running the tests."""
     from flow.api import steps
 
-    return steps.verify(session.call(), name, accept=accept, fresh=fresh)
+    return steps.verify(session.call(), name, accept=accept, fresh=fresh, mode=mode_of(**mode))
 
 
 @click.command()
