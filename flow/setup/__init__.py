@@ -1,0 +1,1 @@
+"""Install the skill for an agent's client."""
