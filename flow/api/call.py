@@ -28,6 +28,7 @@ FLOW_KEYS: Result = {
     "error": None,
     "proof": None,
 }
+_FLAG_THAT_MENDS = {"baseline_broken": ("--test", "CMD"), "no_agent": ("--agent", "AGENT")}
 
 
 @dataclass
@@ -84,8 +85,11 @@ def failure(error: FlowError, known: Result) -> Result:
     result = _header(error.outcome, error.exit_code) | FLOW_KEYS | known
     if not isinstance(error, Paused):
         result["error"] = {"code": error.code, "message": error.message}
-    if error.then:
-        result["next"] = {"command": ["bugfix-flow", *error.then], "why": "To go on."}
+    then, branch = error.then, result["branch"]
+    if not then and error.code in _FLAG_THAT_MENDS and result["mode"]:
+        then = ("resume", *filter(None, [branch]), *_FLAG_THAT_MENDS[error.code])
+    if then:
+        result["next"] = {"command": ["bugfix-flow", *then], "why": "To go on."}
     return result
 
 

@@ -30,7 +30,7 @@ def proof(judged: Proof, accepted: str | None = None) -> Result:
 
 def record(stored: Record) -> Result:
     """What can be said without looking at the worktree."""
-    accepted = stored.proof and plan.acceptance(stored, stored.proof.snapshot)
+    accepted = stored.accepted
     return FLOW_KEYS | {
         "branch": stored.branch,
         "path": stored.path,
@@ -44,6 +44,8 @@ def record(stored: Record) -> Result:
         "summary": stored.context["summary"],
         "base_branch": stored.base_branch,
         "commit": stored.journal.commit if stored.journal else None,
+        "ending": stored.journal.how if stored.journal else None,
+        "saved": stored.saved,
     }
 
 
@@ -54,14 +56,14 @@ def flow(found: Flow, cwd: Path, now: plan.Situation | None = None) -> Result:
         return keys | ended if keys["state"] else {}
     with contextlib.suppress(FlowError, OSError):  # the result carries the error that matters
         now = now or found.situation()
-        keys["next"] = _next(plan.advice(plan.next_step(now), found.record))
+        keys["next"] = _next(plan.advice(now))
         if now.question:
             keys["questions"] = [{"field": "question", "text": now.question}]
         if now.snapshot:
             stat = diff.stat(found.git, now.base, now.snapshot)
             keys["change"] = asdict(stat) | {"files": list(stat.files)}
             if keys["proof"]:
-                keys["proof"]["current"] = keys["proof"]["snapshot"] == now.snapshot
+                keys["proof"]["current"] = now.proof is not None
     return keys
 
 

@@ -27,16 +27,17 @@ def noted(call: Call, flow: Flow) -> Flow:
     return flow
 
 
-def required(call: Call, name: str | None, command: str) -> Flow:
+def required(call: Call, name: str | None, command: str, *flags: str) -> Flow:
+    """`command` and `flags` are what the caller ran, for an error to repeat with a name."""
     if found := optional(call, name):
         return found
     if closed := archived(call, name):
         call.describe = lambda: describe.record(closed)
         raise machine.refusal("finished", command, closed.branch)
     if name is None and pending.path(call.repo.checkout).exists():
-        message = f"Cannot {command}: the bug that is pending here has not been picked. Resume it."
-        raise Refused("wrong_state", message, ["resume"])
-    raise no_flow(call, name, command)
+        message = f"Cannot {command}: the bug that is pending here has not been picked."
+        raise Refused("wrong_state", message, ["resume", *["--cancel"] * (command == "abandon")])
+    raise no_flow(call, name, command, *flags)
 
 
 def archived(call: Call, name: str | None) -> Record | None:
@@ -44,11 +45,11 @@ def archived(call: Call, name: str | None) -> Record | None:
     return next((record for record in closed[::-1] if locate.is_named(record, str(name))), None)
 
 
-def no_flow(call: Call, name: str | None, command: str) -> FlowError:
+def no_flow(call: Call, name: str | None, command: str, *flags: str) -> FlowError:
     problem = "There is no flow here" if name in (None, ".") else f"No flow is named {name}"
     if names := locate.open_names(call.repo):
         message = f"{problem}. Name one of those that are open: {text.some(names, 10)}."
-        return FlowError("no_flow", message, [command, names[0]])
+        return FlowError("no_flow", message, [command, names[0], *flags])
     message = f'{problem}. Start one with `bugfix-flow "what is wrong"`.'
     if command == "resume":
         message += " If you meant an issue, quote it: a shell drops an unquoted #123."
@@ -65,6 +66,6 @@ def driving(call: Call, flow: Flow) -> Iterator[Flow]:
             with contextlib.suppress(FlowError, OSError):
                 if (flow.home / "record.json").exists():
                     now = flow.situation()
-                    if (step := plan.advice(plan.next_step(now), flow.record)) != flow.record.next:
+                    if (step := plan.advice(now)) != flow.record.next:
                         flow.update(next=step)
                     call.describe = lambda: describe.flow(flow, call.cwd, now)

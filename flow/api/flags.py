@@ -1,6 +1,7 @@
 """The flags of start, pick and resume: checked, and laid over what a flow remembers."""
 
 import hashlib
+import math
 import shlex
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -34,6 +35,8 @@ def settle(call: Call, flags: Flags) -> Flags:
     options = flags.options
     if options.agent and options.patch:
         raise UsageError("usage", "--patch takes the place of an agent. Give one of the two.")
+    if any(math.isnan(limit or 0) for limit in (options.timeout, options.budget)):
+        raise UsageError("usage", "--timeout and --budget take a number. Give one.")
     if options.agent is not None:
         options = replace(options, agent=shlex.join(command.split(options.agent, call.cwd)))
     if options.dir is not None:
@@ -90,7 +93,9 @@ def onto_flow(flow: Flow, flags: Flags) -> None:
     if options != old.options:
         same_proof = all(getattr(options, name) == getattr(old.options, name) for name in _PROOF)
         due = "implement" if options.patch not in (None, old.options.patch) else old.due
-        flow.update(options=options, proof=old.proof if same_proof else None, due=due)
+        flow.update(options=options, due=due)
+        if not same_proof:
+            flow.update(proof=None, accepted=None)
     if flags.mode:
         flow.update(mode=flags.mode)
         if flow.present:

@@ -70,6 +70,8 @@ def resume(call: Call, name: str | None, given: Flags, *, answer: str | None = N
                 "There is no question to answer. Use `implement --feedback` to tell the agent."
             )
             raise UsageError("usage", message)
+        if answer is not None and not answer.strip():
+            raise UsageError("usage", "The agent's question cannot be skipped. Give an answer.")
         flags.onto_flow(flow, flags.settle(call, given))
         if answer is not None:
             implement.tell(flow, answer)

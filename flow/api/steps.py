@@ -21,7 +21,7 @@ def implement(
     interactive: bool = False,
     mode: str | None = None,
 ) -> Result:
-    with find.driving(call, find.required(call, name, "implement")) as flow:
+    with find.driving(call, find.required(call, name, "implement", *["--self"] * by_self)) as flow:
         _begin(flow, "implement", mode)
         if feedback and feedback.strip():
             implementing.tell(flow, feedback)
@@ -62,7 +62,7 @@ def verify(
 def finish(
     call: Call, name: str | None, how: Ending, *, message: str | None = None, signoff: bool = False
 ) -> Result:
-    with find.driving(call, find.required(call, name, "finish")) as flow:
+    with find.driving(call, find.required(call, name, "finish", f"--{how}")) as flow:
         finishing.finish(flow, how, message, signoff)
         return {"outcome": driver.outcome(flow)}
 

@@ -16,7 +16,7 @@ from flow.api.call import Result
 
 _COLOURS = {"proven": "green", "review": "yellow", "failed": "red", "note": "dim"}
 _ENDINGS = {
-    "merged": "Merged {branch}.",
+    "merged": "Merged {branch} into {base_branch}.",
     "kept": "The fix is committed on {branch}.",
     "applied": "The fix is in {go_to}, uncommitted.",
     "abandoned": "Abandoned {branch}.",
@@ -40,6 +40,7 @@ def _summary(result: Result) -> Iterator[Text]:
             yield _field("Verdict", _verdict(proof))
         if spent := _spent(result):
             yield _field("Spent", ", ".join(spent))
+        yield from _remains(result)
         return
     if "summary" not in result:
         return
@@ -48,7 +49,11 @@ def _summary(result: Result) -> Iterator[Text]:
     yield Text.assemble("\n", (text.one_line(result["summary"]), "bold"))
     yield _field("State", Text(state + paused, "bold green" if state == "ready" else ""))
     if result["branch"]:
-        yield _field("Branch", result["branch"])
+        yield _field("Branch", f"{result['branch']}, from {result['base_branch']}")
+    if state == "finished":
+        yield _field("Ended by", result["ending"])
+        yield from _remains(result)
+    elif result["path"]:
         yield _field("Worktree", near(result["path"]))
     if result["attempts"]:
         yield _field("Attempts", ", ".join([str(result["attempts"]), *_spent(result)]))
@@ -59,6 +64,13 @@ def _summary(result: Result) -> Iterator[Text]:
         yield _field("Warning", f"A {operation} is unfinished in the worktree.")
     if result["proof"]:
         yield from evidence(result["proof"])
+
+
+def _remains(result: Result) -> Iterator[Text]:
+    if result["commit"]:
+        yield _field("Commit", result["commit"][:12])
+    if result["saved"]:
+        yield _field("Saved as", result["saved"])
 
 
 def _spent(result: Result) -> list[str]:
@@ -132,7 +144,7 @@ def document(content: str, kind: Literal["diff", "markdown"], stream: TextIO) ->
     from rich.syntax import Syntax
 
     coloured = Syntax("", kind, theme="ansi_dark").highlight(text.plain(content).rstrip())
-    _print(stream, coloured)
+    Console(file=stream).print(coloured, soft_wrap=kind == "diff")
 
 
 def worktrees(result: Result) -> None:

@@ -4,8 +4,8 @@ import shutil
 from dataclasses import replace
 
 from flow import lookup, states
-from flow.engine import plan
 from flow.engine.flow import Flow
+from flow.git import refs
 from flow.store import pending, records
 from flow.store.records import Journal
 from flow.worktrees import registry, remove
@@ -14,10 +14,13 @@ from flow.worktrees import registry, remove
 def abandon(flow: Flow) -> None:
     journal = flow.record.journal
     if not (journal and journal.delivered):
-        if worktree := _worktree(flow):
-            saved = remove.save(flow.repo, worktree)
-            flow.progress.notice(f"The work is saved as {saved.ref}")
-        flow.update(journal=Journal("abandon", delivered=True))
+        worktree = _worktree(flow)
+        saved = remove.save(flow.repo, worktree).ref if worktree else None
+        if worktree is None or worktree.missing:
+            saved = flow.verified_ref if refs.resolve(flow.repo.git, flow.verified_ref) else None
+            rest = "and what was last verified is saved" if saved else "but nothing else was left"
+            flow.progress.notice(f"The folder is gone. The branch keeps its commits, {rest}.")
+        flow.update(journal=Journal("abandon", delivered=True), saved=saved)
     close(flow)
 
 
@@ -31,13 +34,15 @@ def close(flow: Flow) -> None:
         flow.fire("abandon", work_saved=True)
     elif record.state != "finished":
         flow.record = replace(record, state="ready")  # as it was when the fix was delivered
-        flow.fire("finish", earned=plan.earned(record, journal.snapshot))
+        flow.fire("finish", earned=True)  # checked before the delivery, which the journal records
 
     if flow.present and flow.folder.path.is_dir():
         shutil.rmtree(flow.home / "folder", ignore_errors=True)
         shutil.copytree(flow.folder.path, flow.home / "folder", symlinks=True)
     if worktree := _worktree(flow):
         _release(flow, worktree, keep_branch=journal.how == "keep")
+    if record.saved != flow.verified_ref:
+        refs.delete_ref(flow.repo.git, flow.verified_ref)
     shutil.rmtree(flow.home / "bin", ignore_errors=True)
     flow.update(state="finished", next=None)
     records.close(flow.repo, record.id)

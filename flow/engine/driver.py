@@ -46,7 +46,7 @@ class _Driver:
             if step == "review" and not self.verifies:  # its cause may be mended outside the tree
                 step = "verify"
             if step not in ("ready", "finishing") and now.record.state == "ready":
-                self.flow.fire("invalidate", unearned=not plan.earned(now.record, now.snapshot))
+                self.flow.fire("invalidate", unearned=not now.earned)
             elif (ended := self._turn(step, now)) is not None:
                 return ended
 
@@ -111,7 +111,7 @@ class _Driver:
         assert journal
         if journal.delivered or journal.how == "abandon":
             close.close(flow)
-        elif plan.earned(flow.record, flow.look()[1].tree):
+        elif flow.situation().earned:
             finish.finish(flow, journal.how, journal.message, journal.signoff)
         else:  # the files were edited after the crash
             flow.update(journal=None)

@@ -6,7 +6,7 @@ Until the fix is delivered, any failure leaves the flow `ready`.
 from dataclasses import replace
 
 from flow import config, text
-from flow.engine import close, plan, suite, verify
+from flow.engine import close, suite, verify
 from flow.engine.flow import Flow
 from flow.errors import FlowError, HookFailed, MergeFailed, Refused
 from flow.git import refs
@@ -39,7 +39,7 @@ def _deliver(flow: Flow, wanted: Journal) -> bool:
         if journal.how == "apply":
             if flow.origin != flow.root:
                 flow.progress.step(f"Applying the fix to {flow.origin}")
-                apply.apply(flow.origin, base, journal.snapshot)
+                _apply(flow, base, journal.snapshot)
         elif made := journal.commit or _commit(flow, base, journal):
             journal = replace(journal, commit=made)
             flow.update(journal=journal)
@@ -61,27 +61,20 @@ def _deliver(flow: Flow, wanted: Journal) -> bool:
 
 
 def _begin(flow: Flow, wanted: Journal) -> tuple[str, Journal]:
-    record = flow.record
+    earlier = flow.record.journal
     flow.check("finish", earned=True)
     flow.worktree()
     flow.refuse_mid_operation("finish")
-    base, now = flow.look()
-    flow.check("finish", earned=plan.earned(record, now.tree))
-    earlier = record.journal
-    if earlier and earlier.snapshot == now.tree and record.proof:
-        # The fix may have landed already, which moves the merge base.
-        base, wanted = record.proof.base, replace(wanted, commit=earlier.commit)
-    _require_possible(flow, wanted.how, changed=now.tree != refs.tree_of(flow.git, base))
-    journal = replace(wanted, snapshot=now.tree)
+    now = flow.situation()
+    flow.check("finish", earned=now.earned)
+    _require_possible(flow, wanted.how, now.base)
+    journal = replace(wanted, snapshot=now.snapshot, commit=earlier.commit if earlier else None)
     flow.update(journal=journal)
-    return base, journal
+    return now.base, journal
 
 
-def _require_possible(flow: Flow, how: str, *, changed: bool) -> None:
+def _require_possible(flow: Flow, how: str, base: str) -> None:
     branch = flow.record.branch
-    if not changed:
-        message = f"{branch} adds nothing to {flow.record.base_branch}. Abandon it to close it."
-        raise Refused("nothing_to_land", message, ["abandon", branch])
     if how == "apply" and flow.repo.bare and flow.origin == flow.repo.main:
         message = "A bare repository has no checkout to apply the fix to. Merge it instead."
         raise Refused("no_checkout", message, ["finish", branch, "--merge"])
@@ -94,6 +87,25 @@ def _require_possible(flow: Flow, how: str, *, changed: bool) -> None:
         )
     if how != "apply":
         require_identity(flow.repo)
+    target = target_of(flow)
+    if how == "merge" and (others := refs.count_commits(flow.git, f"refs/heads/{target}", base)):
+        earlier = f"{text.count(others, 'commit')} from before the fix"
+        if target != flow.record.base_branch:
+            raise Refused(
+                "base_gone",
+                f"{flow.record.base_branch} is gone, and merging into {target} would take along "
+                f"{earlier}. Keep the branch, or apply the fix alone with --apply.",
+                ["finish", branch, "--keep"],
+            )
+        flow.progress.notice(f"{target} also gets {earlier}.")
+
+
+def _apply(flow: Flow, base: str, snapshot: str) -> None:
+    try:
+        apply.apply(flow.origin, base, snapshot)
+    except FlowError as error:
+        error.then = ("finish", flow.record.branch, "--apply")
+        raise
 
 
 def _commit(flow: Flow, base: str, journal: Journal) -> str | None:
@@ -141,6 +153,7 @@ def target_of(flow: Flow) -> str:
 
 def _merge(flow: Flow, made: str, journal: Journal) -> None:
     target, branch = target_of(flow), flow.record.branch
+    flow.update(base_branch=target)
 
     def validate(tree: str) -> None:
         tip = refs.branch_tip(flow.git, target)

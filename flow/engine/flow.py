@@ -48,6 +48,11 @@ class Flow:
         return origin if (origin / ".git").exists() else self.repo.main
 
     @property
+    def verified_ref(self) -> str:
+        """Holds the last snapshot that was verified, whatever becomes of the worktree."""
+        return f"{refs.OURS}/verified/{self.record.id}"
+
+    @property
     def git(self) -> Git:
         return Git(self.root)
 
@@ -69,7 +74,10 @@ class Flow:
 
     def base(self) -> str:
         """The merge base with the base branch, or the start if the work began after that."""
-        tip = refs.branch_tip(self.git, self.record.base_branch)
+        record = self.record
+        if record.journal and record.journal.commit and record.proof:
+            return record.proof.base  # the fix may have landed, which moves the merge base
+        tip = refs.branch_tip(self.git, record.base_branch)
         if tip is None or tip == self.record.start:
             return self.record.start
         shared = refs.merge_base(self.git, "HEAD", tip)
@@ -113,8 +121,17 @@ class Flow:
             # A `finished` that we did not write would leave no way on.
             state=state if state and state != "finished" else record.state,
             mode=folder.mode() or record.mode,
+            branch=self._renamed() or record.branch,
             context=context,
             targets=tuple(dict.fromkeys([*record.targets, *context["verification_targets"]])),
+        )
+
+    def _renamed(self) -> str | None:
+        head = lookup.first_line(f"{lookup.git_dir(self.record.path)}/HEAD") or ""
+        if head == f"ref: refs/heads/{self.record.branch}":
+            return None
+        return (
+            None if refs.branch_tip(self.git, self.record.branch) else refs.current_branch(self.git)
         )
 
     def restore_folder(self) -> None:
@@ -178,7 +195,7 @@ class Flow:
         if (stored := records.load(self.repo, self.record.id)) is None:
             message = f"{self.record.branch} has just been finished by another command."
             raise Refused("wrong_state", message, ["ls"])
-        self.record = replace(stored, path=self.record.path, branch=self.record.branch)
+        self.record = replace(stored, path=self.record.path)
         self.read_folder()
         if self.record != stored:
             self.update()

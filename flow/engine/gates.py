@@ -33,7 +33,7 @@ def stop_at(flow: Flow, person: Person, step: plan.Step, now: plan.Situation) ->
     if step == "ready":
         choices = [label for label in choices if _is_possible(flow, _ENDINGS[label])]
         choices.sort(key=lambda label: _ENDINGS[label] != flow.record.options.finish)
-    judged = plan.current_proof(flow.record, now.snapshot) is not None
+    judged = now.proof is not None
     choices = [
         *choices,
         *[_DIFF] * now.changed,

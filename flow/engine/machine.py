@@ -42,6 +42,6 @@ def refusal(state: str, trigger: str, branch: str, guard: str | None = None) -> 
         message = f"Cannot {trigger}: the pick of {branch} was cut short. Resume it first."
         return Refused("wrong_state", message, ["resume", branch])
     reason = f", but {_UNMET[guard]}" if guard else ""
-    allowed = ", ".join(states.allowed(state)) or "nothing"
+    allowed = ", ".join(name for name in states.allowed(state) if name != trigger) or "nothing"
     message = f"Cannot {trigger}: {branch} is {state}{reason}. Allowed from {state}: {allowed}."
     return Refused("guard_failed" if guard else "wrong_state", message)

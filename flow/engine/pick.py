@@ -146,6 +146,11 @@ def _start(repo: Repo, settings: Config, ui: Ui, request: Pending) -> _Start:
         inherited = refs.current_branch(git)
     known = inherited and refs.branch_tip(git, inherited)
     base_branch = options.base or (inherited if known else None) or config.trunk(repo, settings)
+    if not (inherited or options.base or options.here or options.dirty):
+        ui.progress.notice(
+            f"HEAD is detached, so the flow starts from {base_branch}. "
+            "--dirty would start it from this checkout as it is."
+        )
     if behind := refs.behind_upstream(git, base_branch):
         ui.progress.notice(
             f"{base_branch} is {text.count(behind, 'commit')} behind its upstream: "

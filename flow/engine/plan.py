@@ -21,24 +21,24 @@ class Situation:
     question: str | None = None
     attempts: int = 0  # how many are granted at a time
 
+    @property
+    def proof(self) -> Proof | None:
+        """The last verdict, if it is about these files, on this base, for these targets."""
+        proof = self.record.proof
+        if proof is None or (proof.base, proof.snapshot) != (self.base, self.snapshot):
+            return None
+        judged = {target.text for target in proof.targets}
+        return proof if judged == set(self.record.context["verification_targets"]) else None
 
-def current_proof(record: Record, snapshot: str) -> Proof | None:
-    """The last verdict, if it is about these files and these targets."""
-    proof = record.proof
-    if proof is None or proof.snapshot != snapshot:
-        return None
-    judged = {target.text for target in proof.targets}
-    return proof if judged == set(record.context["verification_targets"]) else None
+    @property
+    def accepted(self) -> Acceptance | None:
+        """An acceptance is of a verdict, and lapses with it."""
+        accepted = self.record.accepted
+        return accepted if self.proof and accepted and accepted.snapshot == self.snapshot else None
 
-
-def acceptance(record: Record, snapshot: str) -> Acceptance | None:
-    accepted = record.accepted
-    return accepted if accepted and accepted.snapshot == snapshot else None
-
-
-def earned(record: Record, snapshot: str) -> bool:
-    proof = current_proof(record, snapshot)
-    return bool(acceptance(record, snapshot) or (proof and proof.verdict == "proven"))
+    @property
+    def earned(self) -> bool:
+        return bool(self.accepted or (self.proof and self.proof.verdict == "proven"))
 
 
 def has_attempts(record: Record, granted: int) -> bool:
@@ -54,13 +54,12 @@ def is_stuck(record: Record, snapshot: str) -> bool:
 
 
 def next_step(now: Situation) -> Step:
-    record = now.record
-    proof = current_proof(record, now.snapshot)
+    record, proof = now.record, now.proof
     if record.journal:
         return "finishing"
     if record.state == states.NO_STATE:
         return "pick"
-    if record.state == "ready" and earned(record, now.snapshot):
+    if record.state == "ready" and now.earned:
         return "ready"
     if now.question:
         return "answer"
@@ -68,7 +67,7 @@ def next_step(now: Situation) -> Step:
         return "implement"
     if record.due:
         return record.due
-    if (now.changed and not proof) or earned(record, now.snapshot):
+    if (now.changed and not proof) or now.earned:
         return "verify"
     if proof and proof.verdict == "review":
         return "review"
@@ -77,13 +76,14 @@ def next_step(now: Situation) -> Step:
     return "out_of_attempts"
 
 
-def advice(step: Step, record: Record) -> Next:
-    """The command that takes `step`, for a person or a skill to follow."""
-    by_hand = ["--self"] if record.attempts and record.attempts[-1].by == "self" else []
+def advice(now: Situation) -> Next:
+    """The command that takes the next step, for a person or a skill to follow."""
+    record, step = now.record, next_step(now)
+    by_hand = record.attempts[-1].by == "self" if record.attempts else now.changed
     ending = "apply" if record.from_uncommitted else record.options.finish or "merge"
     (command, *flags), why = {
         "pick": (["resume"], "Its worktree is not complete yet."),
-        "implement": (["implement", *by_hand], "The bug is not fixed yet."),
+        "implement": (["implement", *["--self"] * by_hand], "No fix has been proven yet."),
         "verify": (["verify"], "The files as they are now have no verdict."),
         "answer": (["resume", "--answer", "ANSWER"], "The agent has a question."),
         "review": (
@@ -91,12 +91,20 @@ def advice(step: Step, record: Record) -> Next:
             "A person must decide: accept the findings, or send the fix back with "
             "`implement --feedback TEXT`.",
         ),
-        "out_of_attempts": (
-            ["resume"],
-            "The attempts are used up. `resume` verifies your own edits, then grants more. Or: "
-            "`implement --feedback TEXT`, `implement -i`, `verify --accept REASON`, `abandon`.",
-        ),
+        "out_of_attempts": _ways_on(now),
         "ready": (["finish", f"--{ending}"], "The fix is ready to land."),
         "finishing": (["resume"], "A finish was cut short."),
     }[step]
     return Next(step, ("bugfix-flow", command, record.branch, *flags), why)
+
+
+def _ways_on(now: Situation) -> tuple[list[str], str]:
+    others = "`implement --feedback TEXT`, `implement -i`, `verify --accept REASON`, `abandon`."
+    if now.record.options.patch:
+        return ["resume", "--agent", "AGENT"], (
+            "The patch was the only attempt. Hand over to an agent, or edit the files and "
+            "`resume`. Or: `resume --patch FILE`, `verify --accept REASON`, `abandon`."
+        )
+    left = has_attempts(now.record, now.attempts)
+    why = "The last attempt changed nothing" if left else "The attempts are used up"
+    return ["resume"], f"{why}. `resume` verifies your own edits, then tries again. Or: {others}"

@@ -5,7 +5,8 @@ from dataclasses import replace
 from flow import text
 from flow.engine import bystander, plan, suite
 from flow.engine.flow import Flow
-from flow.errors import NeedsInput
+from flow.errors import NeedsInput, Refused
+from flow.git import refs
 from flow.git.repo import identity
 from flow.model import Proof, Target
 from flow.proof import circumstances, report
@@ -21,9 +22,14 @@ def verify(flow: Flow, *, accept: str | None = None, fresh: bool = False) -> Non
     flow.worktree()
     flow.refuse_mid_operation("verify")
     base, now = flow.look()
+    if accept is not None and now.tree == refs.tree_of(flow.git, base):
+        raise Refused("nothing_to_land", "Nothing has changed, so there is nothing to accept.")
+    refs.set_ref(
+        flow.git, flow.verified_ref, refs.private_commit(flow.git, now.tree, "Verified", base)
+    )
     proof = _judge(flow, base, now, accepting=accept is not None, fresh=fresh)
 
-    accepted = plan.acceptance(flow.record, now.tree)
+    accepted = plan.Situation(flow.record, base, now.tree).accepted
     if accept is not None and proof.verdict != "proven":
         accepted = Acceptance(now.tree, accept, identity(flow.repo), files.now())
     attempts = flow.record.attempts
@@ -33,7 +39,7 @@ def verify(flow: Flow, *, accept: str | None = None, fresh: bool = False) -> Non
     _write_report(flow, proof, accepted)
     flow.event("flow.verified", verdict=proof.verdict, snapshot=now.tree, accepted=accept)
     # The files may have been edited while the tests ran.
-    flow.fire("verify", earned=plan.earned(flow.record, flow.look()[1].tree))
+    flow.fire("verify", earned=flow.situation().earned)
 
 
 def headline(proof: Proof) -> str:

@@ -102,6 +102,7 @@ class Record:
     proof: Proof | None = None
     accepted: Acceptance | None = None
     journal: Journal | None = None
+    saved: str | None = None  # the ref that holds an abandoned flow's work
     next: Next | None = None
 
     @property

@@ -109,18 +109,40 @@ def test_abandon_saves_the_work(project):
     assert (result.ending, result.state) == ((0, "abandoned"), "finished")
     assert not worktree.exists()
     saved = project.git("for-each-ref", "--format=%(refname)", "refs/bugfix-flow/saved")
-    assert saved in result.stderr
+    assert result.saved == saved
     assert project.git("show", f"{saved}:calc.py") == FIXED.strip()
 
 
 def test_a_worktree_deleted_by_hand_is_named_and_its_branch_survives(project):
     worktree = project.implementing({})
-    tip = commit(worktree, FIX)
+    tip = commit(worktree, {"calc.py": FIXED})
+    write(worktree, FIX)
+    project("verify", BRANCH)
     shutil.rmtree(worktree)
     assert project("ls").worktrees[0]["missing"]
     assert project("resume").error["code"] == "worktree_gone"
-    assert project("abandon", BRANCH).outcome == "abandoned"
+    saved = project("abandon", BRANCH).saved
+    assert project.git("show", f"{saved}:test_add.py") == FIX["test_add.py"].strip()
     assert project.git("rev-parse", BRANCH) == tip
+
+
+def test_a_proof_does_not_outlive_its_base(project):
+    worktree = project.ready()
+    commit(project.repo, {"later.txt": "The same tree on a newer base would delete this\n"})
+    git(worktree, "reset", "--soft", "main")
+    assert project("finish", BRANCH, "--merge").error["code"] == "guard_failed"
+
+
+def test_the_commits_of_a_base_branch_that_is_gone_do_not_land(project):
+    project.git("switch", "-c", "feature")
+    commit(project.repo, {"draft.txt": "Not for the trunk\n"})
+    worktree = project.ready()
+    project.git("branch", "-m", "feature", "renamed")
+    assert project("finish", BRANCH, "--merge").error["code"] == "base_gone"
+
+    git(worktree, "branch", "-m", "mine")
+    assert project("finish", "mine", "--keep").branch == "mine"
+    assert project.git("show", "mine:calc.py") == FIXED.strip()
 
 
 def test_a_bare_repository_works(project):

@@ -135,6 +135,10 @@ def test_an_acceptance_is_of_one_snapshot_and_shows_everywhere(project):
     write(worktree, {"notes.md": "More\n"})
     assert project("finish", BRANCH, "--merge").exit_code == 16
     write(worktree, {"notes.md": "Notes\n"})
+    edit_context(worktree, verification_targets=[BUG, "One that nobody accepted"])
+    assert project("finish", BRANCH, "--merge").exit_code == 16
+    edit_context(worktree, verification_targets=[BUG])
+    project("verify", BRANCH, "--accept", "No test can show it")
     assert project("finish", BRANCH, "--merge").outcome == "merged"
     assert "Accepted, not proven: No test can show it" in project.git("log", "-1")
 
