@@ -4,6 +4,11 @@ import sys
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"]:  # runs before each tool call, so it cannot wait for click
+        from flow.hooks.main import answer
+
+        sys.exit(answer(sys.argv[2:]))
+
     import signal
 
     from flow.cli.main import run

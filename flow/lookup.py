@@ -54,3 +54,14 @@ def flow_root(start: str) -> str | None:
             return None
         folder = parent
     return folder
+
+
+def checkouts(start: str) -> list[str]:
+    """The root of every checkout at or above `start`, which need not exist. Nearest first."""
+    found = []
+    folder, below = os.path.abspath(start), None
+    while folder != below:
+        if git_dir(folder):
+            found.append(folder)
+        folder, below = os.path.dirname(folder), folder
+    return found

@@ -1,0 +1,52 @@
+"""Stop: in auto mode, send Claude back to a flow that it could still take further."""
+
+import fcntl
+import os
+
+from flow import lookup
+from flow.hooks.place import Flow, is_driven_agent, open_flow, read_json, text
+
+PER_ATTEMPT = 3
+PER_FLOW = 8
+TALLY = "bugfix-flow-stops"  # in the worktree's git folder: a line for each time
+
+
+def send_back(cwd: str) -> str | None:
+    flow = None if is_driven_agent() else open_flow(cwd)
+    if not flow or flow.mode != "auto" or flow.step not in ("pick", "implement", "verify"):
+        return None
+    # A question that was written after the last command is not in the record yet.
+    if text(read_json(flow.folder, "notes.json"), "question").strip():
+        return None
+    if _has_driver(flow) or not _take_turn(flow):
+        return None
+    return (
+        f"This bugfix-flow flow is in auto mode and is not ready: its state is {flow.state}. "
+        f"{flow.advice()} If only the user can unblock you, put a `question` in "
+        f"{lookup.FOLDER}/notes.json and ask it."
+    )
+
+
+def _has_driver(flow: Flow) -> bool:
+    try:
+        with open(os.path.join(flow.control, "locks", flow.id), "rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+def _take_turn(flow: Flow) -> bool:
+    """Count one more time, if any is left. One that cannot be counted raises, and is not taken."""
+    attempts = flow.record.get("attempts")
+    owner = f"{flow.id}:"  # a worktree can outlive its flow, and get another
+    entry = f"{owner}{len(attempts) if isinstance(attempts, list) else 0}"
+    path = os.path.join(lookup.git_dir(flow.root) or flow.folder, TALLY)
+    with open(path, "a+", encoding="utf-8", errors="replace") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        file.seek(0)
+        used = [line for line in file.read().splitlines() if line.startswith(owner)]
+        if len(used) >= PER_FLOW or used.count(entry) >= PER_ATTEMPT:
+            return False
+        file.write(f"\n{entry}")
+    return True
