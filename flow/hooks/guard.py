@@ -96,7 +96,7 @@ def _write(flow: Flow, path: str, removes: bool = False) -> str | None:
 def _not_by_hand(flow: Flow) -> str:
     return (
         f"Only the bugfix-flow command writes a flow's `state` and `mode`. {flow.advice()} "
-        "The user changes the mode with `bugfix-flow resume --auto` or `--manual`."
+        "If the user wants another mode, add `--auto` or `--manual` to `implement` or `verify`."
     )
 
 

@@ -60,7 +60,7 @@ class Flow:
         if is_driven_agent():
             return "Follow your brief, check your work with `bugfix-flow test`, then exit."
         return {
-            "pick": "Its worktree is not complete: run `bugfix-flow resume`.",
+            "pick": "Its pick was cut short: the user can complete it with `bugfix-flow resume`.",
             # Without --self, the command would start a second agent.
             "implement": "Next: `bugfix-flow implement --self` (the skill bugfix-implement).",
             "verify": "Next, once the fix and its test are written: `bugfix-flow verify` "
@@ -71,7 +71,7 @@ class Flow:
             "`bugfix-flow status` shows the ways.",
             "ready": "Next, only on the user's word: `bugfix-flow finish` "
             "(the skill bugfix-finish).",
-            "finishing": "A finish was cut short: `bugfix-flow resume` completes it.",
+            "finishing": "A finish was cut short: run `bugfix-flow finish` again.",
         }.get(self.step, "`bugfix-flow status` shows the next step.")
 
     def checkout_of(self, path: str) -> str | None:

@@ -87,8 +87,9 @@ class _Reader:
 
     def subshell(self) -> str:
         outer, self.variables = self.variables, dict(self.variables)
+        waiting, self.heredocs = self.heredocs, []  # they begin after the outer line ends
         self.script(nested=True)
-        self.variables = outer
+        self.variables, self.heredocs = outer, waiting + self.heredocs
         return UNKNOWN
 
     def end(self, command: Command) -> None:
@@ -96,7 +97,7 @@ class _Reader:
         while words and words[0] in _KEYWORDS:
             del words[0]
         if all(map(is_assignment, words)):
-            self.variables.update(word.split("=", 1) for word in words)
+            self.variables.update(word.partition("=")[::2] for word in words)
         elif words[0] in ("cd", "pushd", "popd"):
             self.change_folder(words[0], [w for w in words[1:] if w == "-" or w[:1] != "-"])
         if words or command.outputs:

@@ -13,7 +13,7 @@ TALLY = "bugfix-flow-stops"  # in the worktree's git folder: a line for each tim
 
 def send_back(cwd: str) -> str | None:
     flow = None if is_driven_agent() else open_flow(cwd)
-    if not flow or flow.mode != "auto" or flow.step not in ("pick", "implement", "verify"):
+    if not flow or flow.mode != "auto" or flow.step not in ("implement", "verify"):
         return None
     # A question that was written after the last command is not in the record yet.
     if text(read_json(flow.folder, "notes.json"), "question").strip():
