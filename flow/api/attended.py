@@ -1,0 +1,32 @@
+"""Resume for a caller that is the agent itself: it starts no agent, runs no test, lands nothing."""
+
+from flow.api import find, start
+from flow.api.call import Call, Result, command
+from flow.api.flags import Flags
+from flow.engine import implement, locate, pick, plan
+from flow.engine.flow import refuse_agent
+from flow.errors import UsageError
+from flow.store import pending
+
+
+@command
+def resume(call: Call, name: str | None, *, answer: str | None = None) -> Result:
+    refuse_agent(call.repo)
+    flow = find.required(call, name, "resume") if name else find.optional(call, None)
+    if flow is None and pending.load(call.repo.checkout):
+        return start.pick_pending(call, Flags(), answer=answer)
+    if not (flow := flow or locate.only(call.repo, call.config, call.ui, "resume")):
+        raise find.no_flow(call, None, "resume")
+    with find.driving(call, flow):
+        step = plan.next_step(flow.situation())
+        if answer and answer.strip():
+            if step != "answer":
+                message = "There is no question to answer. Give it to implement, as feedback."
+                raise UsageError("usage", message)
+            implement.tell(flow, answer)
+            return {"brief": implement.by_caller(flow)}
+        if step == "pick":
+            pick.complete(flow)
+        elif step == "answer":
+            implement.require_no_question(flow)
+    return {}

@@ -1,0 +1,20 @@
+"""mcp."""
+
+import click
+
+from flow.api.call import Result, failure
+
+
+@click.command()
+def mcp() -> Result | int:
+    """Serve the flow to an MCP client, over stdio."""
+    from flow.mcp import extra
+
+    try:
+        from flow.mcp.server import serve
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] not in extra.PACKAGES:
+            raise
+        return failure(extra.missing(), {})
+    serve()
+    return 0
