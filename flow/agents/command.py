@@ -9,14 +9,23 @@ from pathlib import Path
 from flow.agents.job import Job, Ran, run_program
 from flow.errors import FlowError
 
+BRIEF = "{brief}"
+
 
 @dataclass(frozen=True)
 class Command:
     argv: tuple[str, ...]
+    reports_cost = False
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.argv[0])
+
+    def in_terminal(self, job: Job) -> list[str]:
+        return [arg.replace(BRIEF, str(job.brief)) for arg in self.argv]
 
     def run(self, job: Job) -> Ran:
-        argv = [arg.replace("{brief}", str(job.brief)) for arg in self.argv]
-        return Ran(run_program(argv, job, job.brief, job.progress.action))
+        return Ran(run_program(self.in_terminal(job), job, job.brief, job.progress.action))
 
 
 def split(line: str, folder: Path) -> list[str]:

@@ -1,13 +1,19 @@
 """What every agent is given, and what is learnt from its run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from flow import text
 from flow.model import Progress
 from flow.process.supervise import supervise, tail
+
+
+@dataclass(frozen=True)
+class Spent:
+    cost_usd: float | None = None
+    usage: Mapping[str, int] = field(default_factory=dict)  # tokens, by kind
 
 
 @dataclass(frozen=True)
@@ -19,22 +25,36 @@ class Job:
     timeout: float
     progress: Progress
     on_tick: Callable[[], None]  # may raise, to end the run
+    on_spent: Callable[[Spent], None]  # called at most once, however the run ends
+    budget: float | None  # what is left, in dollars
+    test: str | None  # the project's test command
+    writable: tuple[Path, ...]  # what `bugfix-flow test` writes to outside the worktree
 
 
 @dataclass(frozen=True)
 class Failure:
     code: str
     message: str
+    shared: bool = False  # any flow would meet it, so it says nothing about this attempt
 
 
 @dataclass(frozen=True)
 class Ran:
     failure: Failure | None = None
-    cost_usd: float | None = None
+    denied: str = ""  # what the agent was not allowed to do, and how to allow it
 
 
 class Agent(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def reports_cost(self) -> bool: ...
+
     def run(self, job: Job) -> Ran: ...
+
+    def in_terminal(self, job: Job) -> list[str]:
+        """The command line for a run in the user's terminal."""
 
 
 def run_program(

@@ -11,6 +11,7 @@ from flow.git.run import Git, GitError
 @dataclass(frozen=True)
 class Patch:
     file: Path
+    name = "patch"
 
     def run(self, job: Job) -> Ran:
         try:

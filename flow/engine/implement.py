@@ -1,31 +1,29 @@
 """One attempt at the fix: by an agent that we start, by a patch, or by the caller."""
 
 import contextlib
-import os
-import shlex
-import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 
 from flow import text
+from flow.agents import terminal
 from flow.agents.choose import choose
-from flow.agents.job import Agent, Job, Ran
+from flow.agents.job import Agent, Failure, Ran
 from flow.agents.patch import Patch
 from flow.config import Config
-from flow.engine import briefing, bystander, suite
-from flow.engine.flow import AGENT_VARIABLE, Flow
-from flow.errors import AgentFailed, NeedsInput
+from flow.engine import briefing, bystander, equip, suite
+from flow.engine.flow import Flow
+from flow.errors import AgentFailed, NeedsInput, UsageError
 from flow.git.repo import Repo
 from flow.model import Silent
-from flow.process import spawn, tree
+from flow.process import tree
 from flow.proof.prove import check_baseline
 from flow.store import files, locks, records
 from flow.store.records import Attempt, Options, Remark
 from flow.worktrees import environment, registry, stash
 
 
-def agent_for(repo: Repo, settings: Config, options: Options) -> Agent:
+def agent_for(repo: Repo, settings: Config, options: Options) -> Agent | Patch:
     if options.patch:
         return Patch(records.patch_file(repo, options.patch))
     return choose(options.agent, settings.agent, repo.main)
@@ -62,8 +60,10 @@ def by_caller(flow: Flow) -> str:
     return brief
 
 
-def by_agent(flow: Flow, agent: Agent, baseline: Future[None]) -> None:
+def by_agent(flow: Flow, agent: Agent | Patch, baseline: Future[None]) -> None:
     """Whatever way the agent ends, its work is kept. A run that we cut short spends no attempt."""
+    if not isinstance(agent, Patch):
+        _check_budget(flow, agent.name, binds=agent.reports_cost)
     before, _ = _begin(flow)
     number = len(flow.record.attempts) + 1
     flow.progress.step(f"Attempt {number}: the agent is working")
@@ -74,19 +74,32 @@ def by_agent(flow: Flow, agent: Agent, baseline: Future[None]) -> None:
             baseline.result()
 
     with _watched(flow):
-        ran = agent.run(
-            Job(
-                worktree=flow.root,
-                brief=flow.folder.brief_file,
-                env=_environment(flow, number),
-                log=flow.folder.logs / f"agent-{number}.log",
-                timeout=flow.record.options.timeout or flow.config.agent.timeout,
-                progress=flow.progress,
-                on_tick=stop_if_baseline_broke,
-            )
-        )
+        ran = agent.run(equip.job(flow, number, stop_if_baseline_broke))
     _account(flow, Attempt(flow.record.options.patch or "agent", before), ran)
-    flow.read_folder()
+
+
+def interactively(flow: Flow) -> None:
+    """One attempt, with the agent in the user's terminal."""
+    if flow.ui.person is None:
+        raise UsageError("usage", "-i needs a terminal. Run it in one, or leave -i out.")
+    agent = choose(flow.record.options.agent, flow.config.agent, flow.repo.main)
+    _check_budget(flow, f"With -i, {agent.name}", binds=False)
+    before, _ = _begin(flow)
+    number = len(flow.record.attempts) + 1
+    flow.event("agent.started", attempt=number)
+    with _watched(flow):
+        job = equip.job(flow, number, lambda: None)
+        # Showing something also clears the live line, which would draw over the agent.
+        flow.ui.person.show(f"Attempt {number}: leave the agent when it is done.", "markdown")
+        ran = terminal.run(agent, job)
+    _account(flow, Attempt("agent", before), ran)
+    require_no_question(flow)
+
+
+def _check_budget(flow: Flow, who: str, *, binds: bool) -> None:
+    equip.require_budget(flow)
+    if not binds and equip.budget_left(flow) is not None:
+        flow.progress.notice(f"{who} does not report its cost, so the budget cannot limit it.")
 
 
 def _begin(flow: Flow) -> tuple[str, str]:
@@ -119,39 +132,26 @@ def _watched(flow: Flow) -> Iterator[None]:
 
 
 def _account(flow: Flow, attempt: Attempt, ran: Ran) -> None:
-    record, tried = flow.record, flow.notes().tried or ""
+    failure, record, tried = _failure(flow, attempt, ran), flow.record, flow.notes().tried or ""
     attempt = replace(
         attempt,
         tried=text.one_line(tried if isinstance(tried, str) else "; ".join(tried)),
-        result=text.one_line(ran.failure.message) if ran.failure else "",
+        result=text.one_line(failure.message) if failure else "",
     )
-    cost = record.cost_usd if ran.cost_usd is None else (record.cost_usd or 0) + ran.cost_usd
-    due = None if ran.failure else "verify"
-    flow.update(attempts=(*record.attempts, attempt), cost_usd=cost, due=due)
-    failure = ran.failure and ran.failure.code
-    flow.event("agent.ended", attempt=len(flow.record.attempts), failure=failure)
-    if ran.failure:
-        message = f"{ran.failure.message}\nThe work so far is kept in {flow.root}."
-        raise AgentFailed(ran.failure.code, message, ["resume", record.branch])
+    if not (failure and failure.shared):
+        flow.update(attempts=(*record.attempts, attempt), due=None if failure else "verify")
+    flow.event("agent.ended", attempt=len(record.attempts) + 1, failure=failure and failure.code)
+    if failure:
+        message = f"{failure.message}\nThe work so far is kept in {flow.root}."
+        more = ["--budget", "USD"] if failure.code == "agent_budget" else []
+        raise AgentFailed(failure.code, message, ["resume", record.branch, *more])
+    flow.read_folder()
 
 
-def _environment(flow: Flow, attempt: int) -> dict[str, str]:
-    tests = suite.of(flow)
-    env = environment.prepare(flow.repo, flow.root, tests.dir, tests.settings, flow.progress)
-    launcher = flow.home / "bin" / "bugfix-flow"
-    files.write(launcher, _launcher(spawn.untrusted_env(), env))
-    launcher.chmod(0o755)
-    return env | {
-        "PATH": f"{launcher.parent}{os.pathsep}{env.get('PATH', os.defpath)}",
-        "BUGFIX_FLOW_BRIEF": str(flow.folder.brief_file),
-        "BUGFIX_FLOW_ATTEMPT": str(attempt),
-        AGENT_VARIABLE: flow.record.id,
-    }
-
-
-def _launcher(ours: Mapping[str, str], theirs: Mapping[str, str]) -> str:
-    """The agent's `bugfix-flow`: this installation, clear of the project's own import path."""
-    added = [flag for name in sorted(theirs.keys() - ours.keys()) for flag in ("-u", name)]
-    changed = [f"{name}={value}" for name, value in ours.items() if theirs.get(name) != value]
-    argv = ["env", *added, *changed, sys.executable, "-P", "-m", "flow"]
-    return f'#!/bin/sh\nexec {shlex.join(argv)} "$@"\n'
+def _failure(flow: Flow, attempt: Attempt, ran: Ran) -> Failure | None:
+    """Clients exit with 0 even when they were allowed nothing."""
+    if ran.denied:
+        if not (ran.failure or flow.question()) and flow.look()[1].tree == attempt.before:
+            return Failure("agent_denied", f"The agent changed nothing. {ran.denied}")
+        flow.progress.notice(ran.denied)
+    return ran.failure

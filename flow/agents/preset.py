@@ -1,0 +1,129 @@
+"""Run a client that we know, and follow its event stream."""
+
+import contextlib
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from flow import text
+from flow.agents.job import Failure, Job, Ran, Spent, run_program
+from flow.agents.stream import Fault, Heard
+from flow.store import files
+
+
+@dataclass
+class Tally:
+    """All that a run's stream has said so far."""
+
+    denied: dict[str, None] = field(default_factory=dict)
+    error: str = ""
+    fault: Fault | None = None
+    ended: bool = False
+    cost_usd: float | None = None
+    usage: dict[str, Mapping[str, int]] = field(default_factory=dict)
+
+    def add(self, heard: Heard) -> None:
+        self.denied.update(dict.fromkeys(text.one_line(what, 120) for what in heard.denied))
+        if (heard.ended or heard.fault) and not self.fault:
+            self.error = text.one_line(heard.error, 400)
+        self.fault, self.ended = self.fault or heard.fault, self.ended or heard.ended
+        if heard.cost_usd is not None:
+            self.cost_usd = max(heard.cost_usd, self.cost_usd or 0)
+        if heard.usage:
+            self.usage[heard.usage_of] = heard.usage
+
+    @property
+    def spent(self) -> Spent:
+        calls = sum(map(Counter, self.usage.values()), Counter[str]())
+        return Spent(self.cost_usd, self.usage.get("") or dict(calls))
+
+
+class _GiveUp(Exception):
+    """The client would go on retrying what cannot succeed."""
+
+
+@dataclass(frozen=True)
+class Preset(ABC):
+    program: str
+    args: tuple[str, ...] = ()  # the user's
+
+    name: ClassVar[str]
+    reports_cost: ClassVar[bool]
+    login: ClassVar[str]  # the remedy for a refused key
+    widening: ClassVar[tuple[str, str]]  # an example of a flag that allows more
+
+    @abstractmethod
+    def headless(self, job: Job) -> list[str]:
+        """The command line that takes its prompt on stdin, and prints events."""
+
+    @abstractmethod
+    def in_terminal(self, job: Job) -> list[str]: ...
+
+    @staticmethod
+    @abstractmethod
+    def hear(line: str) -> Heard: ...
+
+    def run(self, job: Job) -> Ran:
+        tally, failure = Tally(), None
+
+        def on_line(line: str) -> None:
+            tally.add(heard := self.hear(line))
+            if heard.action:
+                job.progress.action(heard.action.replace(f"{job.worktree}/", ""))
+
+        def on_tick() -> None:
+            job.on_tick()
+            if tally.fault and not tally.ended:
+                raise _GiveUp
+
+        stdin = job.log.with_suffix(".prompt")
+        files.write(stdin, prompt(job))
+        try:
+            with contextlib.suppress(_GiveUp):
+                argv = self.headless(job)
+                failure = run_program(argv, replace(job, on_tick=on_tick), stdin, on_line)
+        finally:
+            job.on_spent(tally.spent)
+            if self.reports_cost and tally.usage and tally.cost_usd is None:
+                job.progress.notice(f"{self.name} ended before it gave the cost of this run.")
+        if not (failure and failure.code == "agent_timeout"):
+            failure = self._failure(tally, job) or failure
+        return Ran(failure, self._denials(tally))
+
+    def _failure(self, tally: Tally, job: Job) -> Failure | None:
+        said = f"({tally.error})"
+        if tally.fault == "auth":
+            message = f"{self.name} is not logged in, or its key was refused {said}. {self.login}"
+            return Failure("agent_auth", message, shared=True)
+        if tally.fault == "rate_limit":
+            message = (
+                f"{self.name} has reached a usage limit, or its service is overloaded {said}. "
+                "Wait and resume, or name another agent with --agent."
+            )
+            return Failure("agent_rate_limit", message, shared=True)
+        if tally.fault == "budget":
+            message = f"{self.name} stopped because the budget is spent. Raise it with --budget."
+            return Failure("agent_budget", message)
+        if tally.error:
+            return Failure("agent_exit", f"{self.name} failed {said}. Its output is in {job.log}.")
+        return None
+
+    def _denials(self, tally: Tally) -> str:
+        if not tally.denied:
+            return ""
+        flag, value = self.widening
+        return (
+            f"{self.name} was denied: {text.some(list(tally.denied), 5)}\n"
+            "To allow more, set `agent.args` in the config, for example under [agent]: "
+            f'name = "{self.name}" and args = ["{flag}", "{value}"]'
+        )
+
+
+def prompt(job: Job) -> str:
+    """Clients act on `@file`, `/command` and `$skill` in a prompt, so it holds only our words.
+
+    Even the worktree's path is left out: it is made from the report's title.
+    """
+    return f"Read {job.brief.relative_to(job.worktree)}, and fix the bug as it directs."

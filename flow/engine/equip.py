@@ -1,0 +1,84 @@
+"""What an agent gets for one run: its environment, its limits and what is left of the budget."""
+
+import os
+import shlex
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from flow.agents.job import Job, Spent
+from flow.engine import suite
+from flow.engine.flow import AGENT_VARIABLE, Flow
+from flow.errors import AgentFailed
+from flow.process import spawn
+from flow.store import files
+from flow.worktrees import environment, scratch
+from flow.worktrees.environment import overlay
+
+
+def job(flow: Flow, attempt: int, on_tick: Callable[[], None]) -> Job:
+    return Job(
+        worktree=flow.root,
+        brief=flow.folder.brief_file,
+        env=_environment(flow, attempt),
+        log=flow.folder.logs / f"agent-{attempt}.log",
+        timeout=flow.record.options.timeout or flow.config.agent.timeout,
+        progress=flow.progress,
+        on_tick=on_tick,
+        on_spent=lambda spent: _charge(flow, spent),
+        budget=budget_left(flow),
+        test=suite.of(flow).settings.test,
+        writable=_writable(flow),
+    )
+
+
+def budget_left(flow: Flow) -> float | None:
+    budget = flow.record.options.budget or flow.config.agent.budget
+    return None if budget is None else round(budget - (flow.record.cost_usd or 0), 6)
+
+
+def require_budget(flow: Flow) -> None:
+    if (left := budget_left(flow)) is not None and left <= 0:
+        cost = flow.record.cost_usd or 0
+        raise AgentFailed(
+            "agent_budget",
+            f"The budget of ${cost + left:g} is spent: this flow has cost ${cost:g}. Raise it with "
+            f"--budget.\nThe work so far is kept in {flow.root}.",
+            ["resume", flow.record.branch, "--budget", "USD"],
+        )
+
+
+def _writable(flow: Flow) -> tuple[Path, ...]:
+    """A snapshot adds git objects, `--old` fills a scratch checkout, and the overlay is renewed."""
+    venv = flow.worktree().admin / overlay.NAME
+    return flow.repo.common / "objects", scratch._pool(flow.repo), *filter(Path.is_dir, [venv])
+
+
+def _charge(flow: Flow, spent: Spent) -> None:
+    cost = flow.record.cost_usd
+    if spent.cost_usd is not None:
+        cost = round((cost or 0) + spent.cost_usd, 6)
+    flow.update(cost_usd=cost, usage=dict(Counter(flow.record.usage) + Counter(spent.usage)))
+
+
+def _environment(flow: Flow, attempt: int) -> dict[str, str]:
+    tests = suite.of(flow)
+    env = environment.prepare(flow.repo, flow.root, tests.dir, tests.settings, flow.progress)
+    launcher = flow.home / "bin" / "bugfix-flow"
+    files.write(launcher, _launcher(spawn.untrusted_env(), env))
+    launcher.chmod(0o755)
+    return env | {
+        "PATH": f"{launcher.parent}{os.pathsep}{env.get('PATH', os.defpath)}",
+        "BUGFIX_FLOW_BRIEF": str(flow.folder.brief_file),
+        "BUGFIX_FLOW_ATTEMPT": str(attempt),
+        AGENT_VARIABLE: flow.record.id,
+    }
+
+
+def _launcher(ours: Mapping[str, str], theirs: Mapping[str, str]) -> str:
+    """The agent's `bugfix-flow`: this installation, clear of the project's own import path."""
+    added = [flag for name in sorted(theirs.keys() - ours.keys()) for flag in ("-u", name)]
+    changed = [f"{name}={value}" for name, value in ours.items() if theirs.get(name) != value]
+    argv = ["env", *added, *changed, sys.executable, "-P", "-m", "flow"]
+    return f'#!/bin/sh\nexec {shlex.join(argv)} "$@"\n'

@@ -1,0 +1,47 @@
+import pytest
+
+from flow.agents.choose import choose
+from flow.agents.claude import Claude
+from flow.agents.codex import Codex
+from flow.agents.command import Command
+from flow.config import Agent
+from flow.errors import FlowError
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    for name in ("claude", "codex", "other"):
+        (tmp_path / name).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("given", "settings", "agent"),
+    [
+        (None, Agent(), Claude("claude")),
+        (None, Agent(name="codex", args=("-a",)), Codex("codex", ("-a",))),
+        (None, Agent(command="other x", args=("-a",)), Command(("other", "x", "-a"))),
+        (None, Agent(command="codex -m x"), Codex("codex", ("-m", "x"))),
+        ("claude --model x", Agent(args=("-a",)), Claude("claude", ("-a", "--model", "x"))),
+        ("codex", Agent(name="claude", args=("-a",)), Codex("codex")),
+        ("claude -p {brief}", Agent(), Command(("claude", "-p", "{brief}"))),
+    ],
+)
+def test_the_choice(installed, given, settings, agent):
+    assert choose(given, settings, installed) == agent
+
+
+def test_what_is_not_installed(installed):
+    (installed / "claude").unlink()
+    assert choose(None, Agent(), installed).name == "codex"
+    with pytest.raises(FlowError, match="`claude` is not installed"):
+        choose(None, Agent(name="claude"), installed)
+    (installed / "codex").unlink()
+    with pytest.raises(FlowError, match="No agent is set"):
+        choose(None, Agent(), installed)
+
+
+def test_a_config_that_names_two_agents(installed):
+    with pytest.raises(FlowError, match="Remove one"):
+        choose(None, Agent(name="claude", command="other"), installed)

@@ -1,0 +1,34 @@
+import shlex
+import sys
+
+import pexpect
+
+from tests.project import BRANCH, BUG, flow_file
+
+AGENT = """
+import pathlib, sys
+assert sys.stdin.isatty() and "subtracts" in pathlib.Path(sys.argv[1]).read_text()
+try:
+    input("first> ")
+except KeyboardInterrupt:
+    pathlib.Path("said.txt").write_text(input("second> "))
+pathlib.Path(".bugfix-flow/state").write_text("ready")
+"""
+
+
+def test_the_agent_gets_the_terminal_and_ctrl_c(project):
+    agent = shlex.join([sys.executable, "-c", AGENT, "{brief}"])
+    worktree = project("pick", "--auto", BUG, "--agent", agent).path
+    refused = project.shell("implement", BRANCH, "-i")
+    assert refused.returncode == 2 and b"needs a terminal" in refused.stderr
+
+    screen = pexpect.spawn("bugfix-flow", ["implement", BRANCH, "-i"], cwd=project.repo)
+    screen.expect("first> ")
+    screen.sendintr()
+    screen.expect("second> ")
+    screen.sendline("hello")
+    screen.expect(pexpect.EOF)
+    assert screen.wait() == 0
+    assert (flow_file(worktree, "..") / "said.txt").read_text() == "hello"
+    status = project("status", BRANCH)
+    assert (status.attempts, status.state) == (1, "implementing")
