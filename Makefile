@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench generate lock
+.PHONY: demo test tools lint bench generate lock
 
 demo: .venv/.installed
 	@$(BIN)/bugfix-flow demo
 
 test: .venv/.developing
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+# Programs that some tests drive. Without them those tests are skipped, and say so.
+tools: .venv/.installed
+	$(BIN)/python tools/install_programs.py
 
 lint: .venv/.developing
 	$(BIN)/ruff check .

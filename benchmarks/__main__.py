@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests import downloads  # noqa: F401 - it notes the real environment
 from tests.support import user_environment
 
 NAMES = sorted(

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.project")
 
+from tests import downloads  # noqa: E402, F401 - it notes the real environment
 from tests.project import Project  # noqa: E402
 from tests.support import Recorder, user_environment  # noqa: E402
 

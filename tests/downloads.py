@@ -13,6 +13,7 @@ import pytest
 from flow.store import locks
 
 CACHE = platformdirs.user_cache_path("bugfix-flow-tests")
+os.environ["PATH"] += f"{os.pathsep}{CACHE / 'programs' / 'bin'}"  # from `make tools`
 _ENV = dict(os.environ)
 
 

@@ -58,7 +58,11 @@ class Agent(Protocol):
 
 
 def run_program(
-    argv: Sequence[str], job: Job, stdin: Path, on_line: Callable[[str], None]
+    argv: Sequence[str],
+    job: Job,
+    stdin: Path,
+    on_line: Callable[[str], None],
+    last_words: float = 0,
 ) -> Failure | None:
     ended = supervise(
         argv,
@@ -69,6 +73,7 @@ def run_program(
         stdin=stdin,
         on_line=on_line,
         on_tick=job.on_tick,
+        last_words=last_words,
     )
     if ended.timed_out:
         message = f"The agent was stopped after {job.timeout:g} s. Raise the limit with --timeout."

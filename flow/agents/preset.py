@@ -82,8 +82,8 @@ class Preset(ABC):
         files.write(stdin, prompt(job))
         try:
             with contextlib.suppress(_GiveUp):
-                argv = self.headless(job)
-                failure = run_program(argv, replace(job, on_tick=on_tick), stdin, on_line)
+                argv, wait = self.headless(job), 2 if self.reports_cost else 0
+                failure = run_program(argv, replace(job, on_tick=on_tick), stdin, on_line, wait)
         finally:
             job.on_spent(tally.spent)
             if self.reports_cost and tally.usage and tally.cost_usd is None:

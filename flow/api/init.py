@@ -11,7 +11,7 @@ from flow.errors import FlowError
 from flow.git import refs
 from flow.proof.detect import test_command
 from flow.store import files
-from flow.worktrees import registry
+from flow.worktrees import neighbours, registry
 
 
 @command
@@ -42,6 +42,8 @@ def init(
     registry.ensure_ignored(repo, settings)
     if not repo.bare:
         _ignore(repo.main / ".gitignore", settings.general.worktree_dir)
+    for warning in neighbours.warnings(repo, settings):
+        call.ui.progress.notice(warning)
     return {"config": str(path), "trunk": str(general["trunk"]), "test": test and str(test)}
 
 

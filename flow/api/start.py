@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from flow import lookup, text
+from flow import lookup, states, text
 from flow.api import describe, find, flags
 from flow.api.call import Call, Result, command
 from flow.api.flags import Flags
@@ -47,9 +47,14 @@ def pick(call: Call, report: Report, given: Flags, *, overwrite: bool = False) -
 @command
 def pick_pending(call: Call, given: Flags, *, answer: str | None = None) -> Result:
     refuse_agent(call.repo)
-    if (waiting := pending.load(call.repo.checkout)) is None:
-        raise Refused("wrong_state", "No bug is pending here. Give `pick` one.", ["status"])
-    return _pick(call, _amended(call, waiting, given, answer))
+    if waiting := pending.load(call.repo.checkout):
+        return _pick(call, _amended(call, waiting, given, answer))
+    for record in records.open_records(call.repo):
+        if record.state == states.NO_STATE:  # its pick was cut short
+            with find.driving(call, find.required(call, record.id, "pick")) as flow:
+                picking.complete(flow)
+            return {}
+    raise Refused("wrong_state", "No bug is pending here. Give `pick` one.", ["status"])
 
 
 @command

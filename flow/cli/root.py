@@ -15,7 +15,13 @@ GROUPS = {
         "abandon": "steps",
     },
     "Look and test": dict.fromkeys(("status", "ls", "diff", "brief", "report", "test"), "look"),
-    "Set up": dict.fromkeys(("init", "demo"), "project"),
+    "Set up": {
+        "init": "project",
+        "demo": "project",
+        "doctor": "doctor",
+        "setup": "setup",
+        "mcp": "mcp",
+    },
 }
 _MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
 

@@ -52,7 +52,7 @@ def require_budget(flow: Flow) -> None:
 def _writable(flow: Flow) -> tuple[Path, ...]:
     """A snapshot adds git objects, `--old` fills a scratch checkout, and the overlay is renewed."""
     venv = flow.worktree().admin / overlay.NAME
-    return flow.repo.common / "objects", scratch._pool(flow.repo), *filter(Path.is_dir, [venv])
+    return flow.repo.common / "objects", scratch.pool_of(flow.repo), *filter(Path.is_dir, [venv])
 
 
 def _charge(flow: Flow, spent: Spent) -> None:

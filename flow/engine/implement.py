@@ -33,7 +33,7 @@ def tell(flow: Flow, words: str) -> None:
     """Answer the agent's question or, if it has none, give feedback. Both grant attempts."""
     question, record = flow.question(), flow.record
     remarks = (*record.remarks, Remark(words, question or ""))
-    flow.update(remarks=remarks, due="implement", granted_at=len(record.attempts))
+    flow.update(remarks=remarks, due="implement", accepted=None, granted_at=len(record.attempts))
     if question:
         flow.folder.drop_question()
 
@@ -138,8 +138,12 @@ def _account(flow: Flow, attempt: Attempt, ran: Ran) -> None:
         tried=text.one_line(tried if isinstance(tried, str) else "; ".join(tried)),
         result=text.one_line(failure.message) if failure else "",
     )
-    if not (failure and failure.shared):
-        flow.update(attempts=(*record.attempts, attempt), due=None if failure else "verify")
+    if not failure:
+        flow.update(attempts=(*record.attempts, attempt), due="verify")
+    elif not failure.shared:
+        # Files that were sent back must not pass as they are, only because the agent failed.
+        unheeded = record.remarks and flow.present and flow.look()[1].tree == attempt.before
+        flow.update(attempts=(*record.attempts, attempt), due="implement" if unheeded else None)
     flow.event("agent.ended", attempt=len(record.attempts) + 1, failure=failure and failure.code)
     if failure:
         message = f"{failure.message}\nThe work so far is kept in {flow.root}."

@@ -20,7 +20,7 @@ from flow.store import files, locks, pending, records, schema
 from flow.store.folder import Context, read_text
 from flow.store.pending import Pending
 from flow.store.records import Options, Record
-from flow.worktrees import create, naming, registry, snapshot
+from flow.worktrees import create, naming, neighbours, registry, snapshot
 
 
 @dataclass(frozen=True)
@@ -186,6 +186,8 @@ def _branch(repo: Repo, options: Options, context: Context, taken: list[str]) ->
 
 
 def _introduce(flow: Flow) -> None:
+    for warning in neighbours.warnings(flow.repo, flow.config):
+        flow.progress.notice(warning)
     if test := suite.of(flow).settings.test:
         flow.progress.notice(f"Tests run with: {test}")
     else:

@@ -5,6 +5,7 @@ However the run ends, its whole process tree ends with it, and memory and the lo
 
 import os
 import select
+import signal
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -38,6 +39,7 @@ def supervise(
     stdin: Path | None = None,
     on_line: Callable[[str], None] | None = None,
     on_tick: Callable[[], None] | None = None,
+    last_words: float = 0,
 ) -> Ended:
     """Run `argv` with its output and errors going to `log`. A callback may raise to end the run."""
     tag, began = uuid.uuid4().hex[:12], time.monotonic()
@@ -56,8 +58,15 @@ def supervise(
                     if output.read(child.stdout, _POLL) == b"":
                         time.sleep(0.002)  # it has closed its output, and is about to exit
             finally:
-                tree.end(tag, session=child.pid)
-                output.finish(child.stdout)
+                try:
+                    if last_words:  # Claude Code gives its cost on SIGINT, but not on SIGTERM
+                        child.send_signal(signal.SIGINT)
+                        deadline = time.monotonic() + last_words
+                        while child.poll() is None and time.monotonic() < deadline:
+                            output.read(child.stdout, _POLL)
+                finally:
+                    tree.end(tag, session=child.pid)
+                    output.finish(child.stdout)
     return Ended(child.returncode, running, time.monotonic() - began)
 
 

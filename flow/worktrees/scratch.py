@@ -25,7 +25,7 @@ KEPT_SLOTS = 4  # more are made when all are busy, and removed after use
 @contextlib.contextmanager
 def checkout(repo: Repo, tree: str, base: str) -> Iterator[Path]:
     """A folder that holds exactly `tree`, with HEAD at `base`, and is the block's alone."""
-    with _free_slot(_pool(repo)) as slot:
+    with _free_slot(pool_of(repo)) as slot:
         # Named as the project is, since tools take a package's name from its folder.
         folder = slot / "tree" / (repo.main.name.removesuffix(".git") or "project")
         try:
@@ -46,7 +46,7 @@ def checkout(repo: Repo, tree: str, base: str) -> Iterator[Path]:
 def prune(repo: Repo) -> None:
     """Remove the repository's scratch checkouts, but for those in use."""
     # The lock files stay: two commands could each lock a different file of the same name.
-    for lock in _pool(repo).glob("*.lock"):
+    for lock in pool_of(repo).glob("*.lock"):
         with contextlib.suppress(locks.Busy), locks.claim(lock):
             _remove(lock.with_suffix(""))
 
@@ -60,7 +60,7 @@ def _pools() -> Path:
     return config.user_folder("cache").resolve() / "scratch"
 
 
-def _pool(repo: Repo) -> Path:
+def pool_of(repo: Repo) -> Path:
     return _pools() / _digest(str(repo.common))
 
 

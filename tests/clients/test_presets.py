@@ -163,3 +163,4 @@ def test_an_interrupted_run_is_still_counted(project):
         ended.set()
     result = checked(child.returncode, stdout, "")
     assert (result.exit_code, result.attempts, result.usage["input"]) == (130, 0, 2000)
+    assert result.cost_usd > 0

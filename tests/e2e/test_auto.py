@@ -108,6 +108,14 @@ def test_a_failed_agent_s_work_is_kept(project, script, code):
     assert project(*result.next["command"][1:]).ending == (0, "ready")
 
 
+def test_feedback_outlasts_an_agent_that_fails(project):
+    project.ready(FIX, "--agent", "false")
+    assert project("implement", BRANCH, "--feedback", "Handle None too").exit_code == 10
+    agent = project.agent({"calc.py": FIXED + "NONE = None\n"})
+    assert project("resume", "--agent", agent).ending == (0, "ready")
+    assert "Handle None too" in project.brief(1)
+
+
 def test_a_baseline_that_cannot_run_stops_the_agent(project):
     result = project("--auto", BUG, "--agent", "sleep 600", "--test", "no-such-runner")
     assert (result.ending, result.error["code"]) == ((15, "needs_input"), "baseline_broken")

@@ -1,5 +1,6 @@
 """Bad input gets one message with the remedy, and nothing is created or overwritten."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -30,7 +31,7 @@ def test_no_identity(project, home):
 
 
 def test_git_too_old(project, monkeypatch):
-    real = subprocess.check_output(["which", "git"], text=True).strip()
+    real = shutil.which("git")
     script = f'#!/bin/sh\n[ "$1" = version ] && echo git version 2.30.1 || exec {real} "$@"\n'
     write(project.folder, {"bin/git": script})
     (project.folder / "bin/git").chmod(0o755)
@@ -52,7 +53,9 @@ def test_git_too_old(project, monkeypatch):
         ([BUG, "--branch", "main"], "branch_exists", ["main"]),
     ],
 )
-def test_a_start_that_cannot_work(project, args, code, says):
+def test_a_start_that_cannot_work(project, monkeypatch, args, code, says):
+    (project.folder / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(project.folder))  # no agent of the developer's is found
     (project.folder / "large.md").write_text("word " * 220_000)
     refused(project, "--auto", *args, code=code, says=says)
 
