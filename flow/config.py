@@ -38,8 +38,15 @@ class Hooks:
 @dataclass(frozen=True)
 class Verify:
     test: str | None = None
+    checks: tuple[str, ...] = ()
+    setup: str | None = None
+    build: str | None = None
+    teardown: str | None = None
     test_paths: tuple[str, ...] = ()
+    junit: str | None = None
+    scope: Literal["full", "changed"] = "full"
     timeout: Positive = 1800
+    exclusive: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Agent:
     args: tuple[str, ...] = ()
     attempts: Count = 3
     budget: Positive | None = None
+    test_first: bool = False
     timeout: Positive = 1800
 
 

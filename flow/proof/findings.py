@@ -93,6 +93,42 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
         "For each test's result, have the command write JUnit XML to {{report}}.",
     ),
     "new_files": ("note", "New files outside the tests: {names}."),
+    "scope_changed": (
+        "note",
+        "Only the changed tests and those named after the changed code were run: {names}. "
+        "The rest of the suite is left to CI.",
+    ),
+    # Of evidence that the fixer did not write.
+    "check_failed": ("failed", "Passing on the old code, and failing now: {names}. Mend that."),
+    "check_already_failing": ("note", "Failing on the old code too, so not counted: {names}."),
+    "repro_unchanged": (
+        "failed",
+        "The user's reproduction behaves exactly as it did on the old code. Fix what it shows.",
+    ),
+    "repro_error": (
+        "review",
+        "The reproduction behaves differently now, but ends in an error. "
+        "Check that this is the error that was asked for.",
+    ),
+    "repro_edited": (
+        "review",
+        "The reproduction behaves differently only with the change's own edits to {names}. "
+        "Check that they mend the program, and not just the reproduction.",
+    ),
+    "code_too_early": (
+        "failed",
+        "This run may change only tests, but it changed {names}. Undo that; the fix comes later.",
+    ),
+    "tests_not_red": (
+        "failed",
+        "No new test fails twice on the code as it is. Write one that shows the bug, "
+        "and check it with `bugfix-flow test`.",
+    ),
+    "frozen_test_fails": (
+        "review",
+        "As they were written before the fix, these tests do not pass: {names}. "
+        "Restore them and make them pass, or check that the edits to them are right.",
+    ),
     # Of a flow's surroundings, which no run can show.
     "not_tested": ("review", "Nothing was tested. {problem}"),
     "target_removed": (

@@ -4,6 +4,8 @@ The user's own environment is borrowed and never written to. Each ecosystem has 
 supplies a checkout and returns the variables to change; `prepare` chooses and orders them.
 """
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from flow import config
@@ -14,7 +16,7 @@ from flow.worktrees.environment.fingerprint import identity
 from flow.worktrees.environment.reinstall import guard
 from flow.worktrees.environment.target import survey
 
-__all__ = ["guard", "identity", "prepare"]
+__all__ = ["guard", "identity", "prepare", "session"]
 
 
 def prepare(
@@ -27,3 +29,10 @@ def prepare(
     changed, roots = python.borrow(target, env)
     generated.supply(target, roots, progress)
     return env | changed
+
+
+@contextlib.contextmanager
+def session(
+    repo: Repo, checkout: Path, dir: str, settings: config.Verify, progress: Progress
+) -> Iterator[dict[str, str]]:
+    yield prepare(repo, checkout, dir, settings, progress)

@@ -1,0 +1,3 @@
+from flow.proof.runners.tap import Tape
+
+RUNNERS = (Tape,)
