@@ -1,14 +1,13 @@
 """Which folder the tests run in, and with what command, from a project's files. Nothing is run."""
 
-import json
 import os
 import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from flow import lookup
+from flow.proof import detect_node
 from flow.worktrees import scratch
 from flow.worktrees.environment import interpreter, overlay
 from flow.worktrees.environment.interpreter import read
@@ -43,13 +42,18 @@ def package_dir(checkout: Path, start: Path) -> str:
 def test_command(folder: Path) -> str | None:
     # Beside a Python project's files, a package.json is for its assets.
     is_python = _wants_pytest(folder) or any((folder / name).is_file() for name in PROJECT_FILES)
-    detectors = (_python, _npm, _make) if is_python else (_npm, _python, _make)
+    node = detect_node.test_command
+    detectors = (_python, node, _make) if is_python else (node, _python, _make)
     return next((command for detect in detectors if (command := detect(folder))), None)
 
 
 def _is_package(folder: Path) -> bool:
     # A package.json that only says which kind of module the files beside it are is no package.
-    if (manifest := _package_json(folder)) and manifest.keys() <= {"type", "private", "main"}:
+    if (manifest := detect_node.package_json(folder)) and manifest.keys() <= {
+        "type",
+        "private",
+        "main",
+    }:
         return any((folder / name).is_file() for name in _MANIFESTS if name != "package.json")
     return any((folder / name).is_file() for name in _MANIFESTS)
 
@@ -69,10 +73,7 @@ def _glob(pattern: str) -> re.Pattern[str]:
 def _workspace_patterns(root: Path) -> list[str]:
     import tomllib
 
-    npm = _package_json(root).get("workspaces")
-    found = _strings(npm.get("packages") if isinstance(npm, dict) else npm)
-    pnpm = re.search(r"(?ms)^packages:(.*?)(?:^\w|\Z)", read(root / "pnpm-workspace.yaml"))
-    found += re.findall(r"""(?m)^\s*-\s*["']?([^"'#\s]+)""", pnpm[1]) if pnpm else []
+    found = detect_node.workspace_patterns(root)
     for file, keys in (("pyproject.toml", "tool.uv.workspace"), ("Cargo.toml", "workspace")):
         try:
             table = tomllib.loads(read(root / file))
@@ -87,21 +88,6 @@ def _workspace_patterns(root: Path) -> list[str]:
 
 def _strings(value: object) -> list[str]:
     return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
-
-
-def _package_json(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads(read(folder / "package.json"))
-    except ValueError:
-        return {}
-    return manifest if isinstance(manifest, dict) else {}
-
-
-def _npm(folder: Path) -> str | None:
-    scripts = _package_json(folder).get("scripts")
-    script = scripts.get("test") if isinstance(scripts, dict) else None
-    works = isinstance(script, str) and script.strip() and "no test specified" not in script
-    return "npm test" if works else None
 
 
 def _make(folder: Path) -> str | None:

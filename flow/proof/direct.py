@@ -31,7 +31,7 @@ def run_tests(
         message = "No test command is known. Give one with --test or verify.test."
         raise NeedsInput("no_test_command", message)
     scope = tuple(posixpath.normpath(file.partition("::")[0]) for file in files)
-    if scope and not runners.can_narrow(command):
+    if scope and not runners.traits(suite, worktree).narrows:
         suite.progress.notice("All tests run, because the test command has no {files} placeholder.")
     if not old:
         return _run(suite, worktree, scope, on_line)
@@ -41,7 +41,7 @@ def run_tests(
 
 
 def _run(suite: Suite, root: Path, files: tuple[str, ...], on_line: Callable[[str], None]) -> int:
-    narrows = runners.can_narrow(suite.settings.test or "") and "." not in files
+    narrows = runners.traits(suite, root).narrows and "." not in files
     order = Order(
         "green", files if narrows else WHOLE, suite.settings.timeout, suite.logs / "test.log"
     )

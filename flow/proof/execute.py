@@ -26,35 +26,54 @@ class Order:
 def execute(
     suite: Suite, checkout: Path, order: Order, on_line: Callable[[str], None] | None = None
 ) -> Run:
-    command, checkout = suite.settings.test, checkout.resolve()
-    assert command
+    settings, checkout = suite.settings, checkout.resolve()
+    assert settings.test
     cwd = checkout / suite.dir
     if not cwd.is_dir():
-        problem = f"has no folder {suite.dir} to run in"
-        return Run(order.side, order.scope, (), problem, started=False, code=1)
-    env = environment.prepare(suite.repo, checkout, suite.dir, suite.settings, suite.progress)
-    with tempfile.TemporaryDirectory(prefix="bugfix-flow-") as temp:
-        job = Job(
-            command, checkout, cwd, suite.repo.main, Path(temp), env, order.scope, order.canary
-        )
-        runner = runners.choose(command)(job)
-
-        def hear(line: str) -> None:
-            runner.on_line(line)
-            if on_line:
-                on_line(line)
-
-        try:
-            runner.set_up()
-            argv = spawn.shell(runner.command)
-            ended = supervise.supervise(
-                argv, cwd, env=runner.env, log=order.log, timeout=order.timeout, on_line=hear
+        return _unstarted(order, f"has no folder {suite.dir} to run in")
+    try:
+        with (
+            environment.session(suite.repo, checkout, suite.dir, settings, suite.progress) as env,
+            tempfile.TemporaryDirectory(prefix="bugfix-flow-") as temp,
+        ):
+            where = (checkout, cwd, suite.repo.main, Path(temp))
+            job = Job(
+                settings.test, *where, env, order.scope, order.canary, suite.dir, settings.junit
             )
-            report = runner.read(ended.code)
-        finally:
-            runner.tear_down()
+            report, ended = _supervise(job, order, on_line)
+    except environment.BuildFailed as error:
+        output = text.plain(error.output).replace(f"{checkout}/", "")
+        if on_line:
+            for line in output.splitlines():
+                on_line(line)
+        return _unstarted(order, "could not build the project", output)
     output = text.plain(supervise.tail(order.log)).replace(f"{checkout}/", "")
     return _conclude(order, report, ended, output, str(checkout))
+
+
+def _unstarted(order: Order, problem: str, output: str = "") -> Run:
+    return Run(order.side, order.scope, (), problem, started=False, code=1, output=output)
+
+
+def _supervise(
+    job: Job, order: Order, on_line: Callable[[str], None] | None
+) -> tuple[Report, supervise.Ended]:
+    runner = runners.choose(job.command, job.junit)(job)
+
+    def hear(line: str) -> None:
+        runner.on_line(line)
+        if on_line:
+            on_line(line)
+
+    try:
+        runner.set_up()
+        argv = spawn.shell(runner.command)
+        ended = supervise.supervise(
+            argv, job.cwd, env=runner.env, log=order.log, timeout=order.timeout, on_line=hear
+        )
+        return runner.read(ended.code), ended
+    finally:
+        runner.tear_down()
 
 
 def _conclude(order: Order, report: Report, ended: supervise.Ended, output: str, root: str) -> Run:

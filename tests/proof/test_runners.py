@@ -38,7 +38,8 @@ def statuses(cases):
     ],
 )
 def test_the_runner_is_told_from_the_command(command, runner, narrows):
-    assert (runners.choose(command).__name__, runners.can_narrow(command)) == (runner, narrows)
+    chosen = runners.choose(command)
+    assert (chosen.__name__, chosen.narrows or "{files}" in command) == (runner, narrows)
 
 
 def test_probes_need_only_an_old_python():

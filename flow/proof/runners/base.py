@@ -17,6 +17,12 @@ CUT_SHORT = "stopped before its last test"
 
 
 @dataclass(frozen=True)
+class Traits:
+    narrows: bool  # a run can be kept to some of the test files
+    locates: bool  # its cases name their files
+
+
+@dataclass(frozen=True)
 class Job:
     command: str
     checkout: Path
@@ -26,6 +32,8 @@ class Job:
     env: Mapping[str, str]
     scope: Scope
     canary: bool  # add a test that fails, with CANARY in its id, if the runner allows
+    dir: str = ""  # `cwd`, relative to the checkout
+    junit: str | None = None  # a glob for the reports that the command writes
 
 
 @dataclass(frozen=True)
