@@ -31,7 +31,9 @@ def setting_key(suite: Suite) -> str:
     env = spawn.untrusted_env()
     lasting = sorted(item for item in env.items() if not _SESSION_VARIABLE.match(item[0]))
     identity = environment.identity(suite.repo, suite.dir)
-    return digest(suite.settings.test, suite.dir, identity, lasting, _own_version())
+    given = suite.settings
+    commands = (given.test, given.setup, given.build, given.teardown, given.junit, given.exclusive)
+    return digest(commands, suite.dir, identity, lasting, _own_version())
 
 
 def digest(*parts: object) -> str:
@@ -77,4 +79,5 @@ def _own_version() -> str:
     """Runs that other code recorded may not compare with ours."""
     here = Path(__file__).parent
     readers = [here / "execute.py", here / "results.py", *sorted(here.glob("*/*.py"))]
+    readers += sorted(Path(environment.__file__).parent.glob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in readers)).hexdigest()

@@ -56,6 +56,11 @@ def lender(folder: Path) -> Path | None:
     return borrow.lender(folder) if folder.is_relative_to(_pools()) else None
 
 
+def cargo_target(folder: Path) -> Path:
+    """Lasts as long as the slot. Cargo goes by mtimes, and git dates each file that it rewrites."""
+    return folder.parents[1] / "cargo"
+
+
 def _pools() -> Path:
     return config.user_folder("cache").resolve() / "scratch"
 
@@ -98,6 +103,7 @@ def _refill(repo: Repo, tree: str, base: str, slot: Path, folder: Path) -> None:
     for beside in folder.parent.iterdir():  # runners look for settings in the folders above
         if beside != folder:
             _remove(beside)
+    _remove(cargo_target(folder) / "tmp")  # where Cargo lets tests write
     stores = [repo.common, *sorted(repo.common.glob("worktrees/*"))]
     _fill(
         repo.common, tree, base, folder, slot, stores, [repo.main, *listing.linked_worktrees(repo)]

@@ -1,0 +1,102 @@
+"""Run the commands that install, build and tear down, bounded as a test run is."""
+
+import contextlib
+import contextvars
+import os
+import tempfile
+import uuid
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from flow import config, text
+from flow.errors import FlowError
+from flow.git.repo import Repo
+from flow.model import Progress
+from flow.process import spawn, supervise, tree
+from flow.store import locks
+
+# Names the lock that a run holds, so that a command inside that run does not wait for it.
+_HOLDER = "BUGFIX_FLOW_EXCLUSIVE"
+
+
+class BuildFailed(FlowError):
+    """An install or a build failed. `output` has the command and the end of what it said."""
+
+    def __init__(self, kind: str, command: str, how: str, said: str) -> None:
+        self.problem = f"could not start, since the {kind} {how}"
+        self.output = f"$ {command}\n{said}".rstrip()
+        key = "setup" if kind == "install" else kind
+        remedy = f"Mend that, or give another command as `{key}` under [verify]"
+        super().__init__(
+            "build_failed", f"The {kind} {how}. {remedy} in {config.PROJECT_FILE}.\n{self.output}"
+        )
+
+
+def run(kind: str, command: str, cwd: Path, env: Mapping[str, str], timeout: float) -> None:
+    with tempfile.TemporaryDirectory(prefix="bugfix-flow-") as temp:
+        log = Path(temp, "log")
+        ended = supervise.supervise(spawn.shell(command), cwd, env=env, log=log, timeout=timeout)
+        if ended.timed_out or ended.code:
+            late = f"did not end within {timeout:g} s"
+            how = late if ended.timed_out else f"exited with {ended.code}"
+            raise BuildFailed(kind, command, how, text.plain(supervise.tail(log)))
+
+
+def folder(repo: Repo) -> Path:
+    return repo.control / "sessions"
+
+
+@contextlib.contextmanager
+def turn(repo: Repo, settings: config.Verify, progress: Progress) -> Iterator[dict[str, str]]:
+    """Wait until no other run is under way, if runs are exclusive. Gives variables for the run."""
+    lock = folder(repo) / "exclusive.lock"
+    if not settings.exclusive or os.environ.get(_HOLDER) == str(lock):
+        yield {}
+        return
+    told = False
+
+    def waiting(holder: str) -> None:
+        nonlocal told
+        tree.raise_if_stopped()
+        if not told:
+            progress.notice(f"Waiting for a run of {holder} to end, as verify.exclusive is set.")
+        told = True
+
+    with locks.wait(lock, waiting):
+        yield {_HOLDER: str(lock)}
+
+
+class Teardown:
+    """A run leaves a locked file until it is torn down, so one that nobody holds was killed."""
+
+    def __init__(self, repo: Repo, cwd: Path, settings: config.Verify, progress: Progress) -> None:
+        self._folder, self._cwd = folder(repo), cwd
+        self._settings, self._progress = settings, progress
+
+    @contextlib.contextmanager
+    def around(self, env: Mapping[str, str]) -> Iterator[None]:
+        """`env` is read when the command runs."""
+        if not self._settings.teardown:
+            yield
+            return
+        with locks.claim(draft := self._folder / uuid.uuid4().hex):
+            owed = draft.rename(draft.with_suffix(".owed"))
+            try:
+                yield
+            finally:
+                # In a context of its own, or whatever stopped the run would stop this too.
+                contextvars.Context().run(self._run, env)
+                owed.unlink(missing_ok=True)
+
+    def catch_up(self, env: Mapping[str, str]) -> None:
+        for owed in self._folder.glob("*.owed") if self._settings.teardown else ():
+            with contextlib.suppress(locks.Busy), locks.claim(owed):
+                self._run(env)
+                owed.unlink(missing_ok=True)
+
+    def _run(self, env: Mapping[str, str]) -> None:
+        assert self._settings.teardown
+        try:
+            run("teardown", self._settings.teardown, self._cwd, env, self._settings.timeout)
+        except FlowError as error:  # the run's own outcome stands
+            self._progress.notice(error.message)
