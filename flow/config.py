@@ -78,11 +78,14 @@ def user_folder(kind: Literal["config", "data", "cache"]) -> Path:
     return folder
 
 
-def load(repo: Repo) -> Config:
-    """Read from the main checkout wherever we run: a worktree's copy is the agent's to edit."""
+def load(repo: Repo, project: bytes | None = None) -> Config:
+    """Read from the main checkout wherever we run: a worktree's copy is the agent's to edit.
+
+    `project` stands in for the content of the project's file.
+    """
     user = _read(user_folder("config") / "config.toml")
     user.get("general", {}).pop("trunk", None)
-    return msgspec.convert(_overlay(user, _read(repo.main / PROJECT_FILE)), Config)
+    return msgspec.convert(_overlay(user, _read(repo.main / PROJECT_FILE, project)), Config)
 
 
 def trunk(repo: Repo, config: Config) -> str:
@@ -105,12 +108,12 @@ def _overlay(user: Tables, project: Tables) -> Tables:
     return merged
 
 
-def _read(path: Path) -> Tables:
+def _read(path: Path, content: bytes | None = None) -> Tables:
     """The values that one file sets. An empty value sets nothing."""
-    if not path.is_file():
-        return {}
+    if content is None:
+        content = path.read_bytes() if path.is_file() else b""
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables = tomllib.loads(content.decode("utf-8-sig"))
         _check_names(tables)
         tables = {
             name: {key: value for key, value in table.items() if value not in ("", [])}

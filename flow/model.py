@@ -74,6 +74,38 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Reproduction:
+    """A command of the user's that shows the bug."""
+
+    command: str
+    dir: str  # where it was typed, relative to `root`
+    root: str
+    files: str  # a tree of the files that it names, as they were then
+
+
+@dataclass(frozen=True)
+class Reproduced:
+    command: str
+    old_code: int
+    old_output: str
+    new_code: int
+    new_output: str
+    changed: bool
+    mended: bool  # it failed twice on the old code, and passed twice on the new
+    edited: tuple[str, ...] = ()  # files that it names, without whose edits nothing changes
+
+
+@dataclass(frozen=True)
+class FrozenTests:
+    """Tests that were written before the fix."""
+
+    base: str
+    tree: str
+    scope: tuple[str, ...]
+    red: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Proof:
     verdict: Verdict
     base: str  # a commit
@@ -84,3 +116,4 @@ class Proof:
     runs: tuple[RunSummary, ...] = ()
     failures: tuple[Failure, ...] = ()  # what fails on the new code, for the next attempt
     targets: tuple[Target, ...] = ()  # each with those of its linked tests that were seen to pass
+    reproduced: Reproduced | None = None

@@ -25,7 +25,12 @@ def proof(judged: Proof, accepted: str | None = None) -> Result:
         "base": judged.base,
         "snapshot": judged.snapshot,
         "runs": [asdict(run) for run in judged.runs],
+        "reproduction": asdict(judged.reproduced) if judged.reproduced else None,
     }
+
+
+def change(stat: diff.Stat) -> Result:
+    return asdict(stat) | {"files": list(stat.files)}
 
 
 def record(stored: Record) -> Result:
@@ -60,8 +65,7 @@ def flow(found: Flow, cwd: Path, now: plan.Situation | None = None) -> Result:
         if now.question:
             keys["questions"] = [{"field": "question", "text": now.question}]
         if now.snapshot:
-            stat = diff.stat(found.git, now.base, now.snapshot)
-            keys["change"] = asdict(stat) | {"files": list(stat.files)}
+            keys["change"] = change(diff.stat(found.git, now.base, now.snapshot))
             if keys["proof"]:
                 keys["proof"]["current"] = now.proof is not None
     return keys

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import shlex
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from flow import text
@@ -13,12 +13,13 @@ from flow.engine import clarify
 from flow.engine.flow import Flow
 from flow.errors import FlowError, UsageError
 from flow.git import patches
+from flow.proof import reproduction
 from flow.store import files, records
 from flow.store.pending import Pending
 from flow.store.records import Options
 
 _PLACE = ("base", "branch", "dirty", "here")
-_PROOF = ("test", "dir")
+_PROOF = ("test", "dir", "scope", "reproduction")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ def settle(call: Call, flags: Flags) -> Flags:
         options = replace(options, agent=shlex.join(command.split(options.agent, call.cwd)))
     if options.dir is not None:
         options = replace(options, dir=_inside_checkout(call, options.dir))
+    if options.patch and options.test_first:
+        raise UsageError("usage", "--test-first needs an agent, which --patch replaces. Drop one.")
+    if options.repro_command:
+        frozen = reproduction.freeze(call.repo, options.repro_command, call.cwd)
+        options = replace(options, reproduction=frozen)
     if options.patch is not None:
         options = replace(options, patch=_keep_patch(call, call.cwd / options.patch))
     return replace(flags, targets=tuple(filter(text.one_line, flags.targets)), options=options)
@@ -67,7 +73,7 @@ def _keep_patch(call: Call, path: Path) -> str:
 
 
 def overlay(old: Options, new: Options) -> Options:
-    given = {name: value for name, value in asdict(new).items() if value is not None}
+    given = {name: value for name, value in vars(new).items() if value is not None}
     if new.agent or new.patch:  # one replaces the other
         old = replace(old, agent=None, patch=None)
     return replace(old, **given)
@@ -90,6 +96,8 @@ def onto_flow(flow: Flow, flags: Flags) -> None:
         if getattr(options, name) != getattr(old.options, name):
             message = f"--{name} cannot change once a flow has its worktree. Leave it out."
             raise UsageError("usage", message)
+    if flags.options.test_first and not old.options.test_first and old.attempts:
+        raise UsageError("usage", "It is too late for --test-first: work on the fix has begun.")
     if options != old.options:
         same_proof = all(getattr(options, name) == getattr(old.options, name) for name in _PROOF)
         due = "implement" if options.patch not in (None, old.options.patch) else old.due

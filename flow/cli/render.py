@@ -57,13 +57,24 @@ def _summary(result: Result) -> Iterator[Text]:
         yield _field("Worktree", near(result["path"]))
     if result["attempts"]:
         yield _field("Attempts", ", ".join([str(result["attempts"]), *_spent(result)]))
-    if (change := result.get("change")) and change["files"]:
-        size = f"+{change['insertions']} -{change['deletions']}"
-        yield _field("Change", f"{size} in {text.some(change['files'])}")
+    yield from _change(result)
     if operation := result.get("sync_in_progress"):
         yield _field("Warning", f"A {operation} is unfinished in the worktree.")
     if result["proof"]:
         yield from evidence(result["proof"])
+
+
+def lone_proof(result: Result) -> None:
+    title = Text.assemble("\n", (result["summary"], "bold"))
+    report = _field("Report", near(result["report_file"]))
+    for line in (title, *_change(result), *evidence(result["proof"]), report):
+        _print(sys.stdout, line)
+
+
+def _change(result: Result) -> Iterator[Text]:
+    if (change := result.get("change")) and change["files"]:
+        size = f"+{change['insertions']} -{change['deletions']}"
+        yield _field("Change", f"{size} in {text.some(change['files'])}")
 
 
 def _remains(result: Result) -> Iterator[Text]:
@@ -88,6 +99,10 @@ def evidence(proof: Result) -> Iterator[Text]:
         yield _field("" if index else "Red→green", line)
     if green := [run for run in proof["runs"] if run["name"] == "green"]:
         yield _field("Tests", f"{green[-1]['passed']} passed, {green[-1]['failed']} failed")
+    if seen := proof["reproduction"]:
+        for label, side in (("Printed", "old"), ("Prints now", "new")):
+            last = text.one_line(seen[f"{side}_output"].rpartition("\n")[2])
+            yield _field(label, f"{last} (exit {seen[f'{side}_code']})".lstrip())
     for finding in proof["findings"]:
         colour = _COLOURS[finding["severity"]]
         yield _field(finding["severity"].capitalize(), finding["message"], colour)

@@ -14,7 +14,8 @@ GROUPS = {
         "finish": "steps",
         "abandon": "steps",
     },
-    "Look and test": dict.fromkeys(("status", "ls", "diff", "brief", "report", "test"), "look"),
+    "Look and test": dict.fromkeys(("status", "ls", "diff", "brief", "report", "test"), "look")
+    | {"prove": "prove"},
     "Set up": {
         "init": "project",
         "demo": "project",

@@ -22,5 +22,11 @@ def worktrees(result: Result) -> None:
     render.worktrees(result)
 
 
+def proof(result: Result) -> None:
+    from flow.cli import render
+
+    render.lone_proof(result)
+
+
 def nothing(result: Result) -> None:
     """The command has said everything already."""

@@ -7,6 +7,7 @@ stays within the budget: a part that is cut says where its full text is.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from flow import lookup, text
 from flow.git.diff import Stat
@@ -29,14 +30,25 @@ _TEMPLATE = """\
 {artifacts}
 """
 
-_PLAN = f"""\
-### Plan
+_FIX = """\
+2. Find the root cause, and make the smallest change that fixes it.
+3. Run `bugfix-flow test FILE`, then `bugfix-flow test` for the whole suite."""
 
+_STEPS = {
+    "both": f"""\
 1. Write a test that fails because of this bug. `bugfix-flow test --old FILE` runs it on the old \
 code, and it must fail there.
-2. Find the root cause, and make the smallest change that fixes it.
-3. Run `bugfix-flow test FILE`, then `bugfix-flow test` for the whole suite.
+{_FIX}""",
+    "tests": """\
+1. Write tests, and do not fix the bug: somebody else will make them pass as you wrote them.
+2. Have them assert the expected behaviour through the public interface, so any right fix passes.
+3. Run `bugfix-flow test FILE`. They must fail, because of this bug.""",
+    "fix": f"""\
+1. Read the tests that the diff adds. They show the bug, and must pass exactly as they are written.
+{_FIX}""",
+}
 
+_RULES = f"""\
 Leave existing tests and the test runner's settings alone. Never use `git stash`: every worktree \
 shares it. You need not commit. Your word is not evidence: when you stop, the tests are run on the \
 old code and on yours, and they decide.
@@ -61,6 +73,8 @@ class Facts:
     diff: str
     proof: Proof | None
     stale: bool  # the files have changed since that proof
+    job: Literal["both", "tests", "fix"] = "both"
+    also_run: Sequence[str] = ()  # what the proof asks for besides the tests
 
 
 @dataclass(frozen=True)
@@ -117,8 +131,9 @@ def _memory(facts: Facts, shown: str) -> list[_Part | str]:
             "text",
         ),
         _part("The task", _task(facts.context, shown), f"{LOGS}/task.md", 3),
+        _part("The proof also asks", _bullets(facts.also_run), f"{LOGS}/also.md", 1),
         f"### Where\n\nWork only in {facts.path}, on the branch {facts.branch}.",
-        _PLAN,
+        f"### Plan\n\n{_STEPS[facts.job]}\n\n{_RULES}",
         _part("Answers and feedback, newest first", "\n".join(remarks[::-1]), f"{LOGS}/said.md", 4),
         _part("Earlier attempts, newest first", "\n".join(history[::-1]), f"{LOGS}/attempts.md", 1),
         f"### The present\n\n{_present(facts)}",

@@ -27,12 +27,22 @@ def compose(flow: Flow) -> str:
         diff=diff.patch(flow.git, base, now.tree).decode(errors="replace"),
         proof=record.proof,
         stale=record.proof is not None and record.proof.snapshot != now.tree,
+        job="tests" if flow.wants_tests else "fix" if record.frozen else "both",
+        also_run=[] if flow.wants_tests else _also_run(flow),
     )
     composed = brief.compose(facts)
     for name, content in composed.cut.items():
         if name.startswith(brief.LOGS):
             files.write(flow.root / name, content + "\n")
     return composed.text
+
+
+def _also_run(flow: Flow) -> list[str]:
+    asked = [f"That this passes: {check}" for check in flow.config.verify.checks]
+    if command := flow.record.options.repro_command:
+        same = command == flow.record.context["reproduction"]
+        asked.append(f"That this behaves differently: {'the reproduction' if same else command}")
+    return asked
 
 
 def _warnings(flow: Flow, now: Snapshot) -> list[str]:

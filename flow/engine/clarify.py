@@ -1,17 +1,20 @@
 """From a report to a complete context: ask for what is missing, saving each answer as it comes."""
 
+import re
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from flow import text
 from flow.config import Config
 from flow.engine.flow import Flow
-from flow.engine.ui import Ui
+from flow.engine.ui import Person, Ui
 from flow.errors import NeedsInput
 from flow.git.repo import Repo
 from flow.intake import gaps
 from flow.intake.parse import parse
 from flow.model import Bug
+from flow.proof import reproduction
 from flow.store import files, pending
 from flow.store.folder import Context
 from flow.store.pending import Pending
@@ -64,10 +67,38 @@ def clarify(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Pending:
             message = f"{problem}. Answer with `resume --answer`, one question at a time."
             raise NeedsInput("question", message, ["resume", "--answer", "ANSWER"])
         request = answered(request, ui.person.ask(gaps.QUESTIONS[fields[0]]))
+    if ui.person and request.mode == "manual" and request.phase == "clarifying":
+        request = _offer_reproduction(repo, settings, ui.person, request)
     request = replace(request, phase="picking")
     if pending.path(repo.checkout).exists():
         save(repo, settings, request)
     return request
+
+
+def _offer_reproduction(repo: Repo, settings: Config, person: Person, request: Pending) -> Pending:
+    """A report's text never runs without the user's yes."""
+    command = lone_command(bug_of(request).reproduction)
+    if not command or request.flags.repro_command:
+        return request
+    save(repo, settings, request)
+    question = f"Run this on the old code and on the fix, as part of the proof? {command}"
+    if person.choose(question, ["No", "Yes, run it"]) == "No":
+        return request
+    frozen = reproduction.freeze(repo, command, repo.checkout / (request.flags.dir or ""))
+    return replace(
+        request, flags=replace(request.flags, repro_command=command, reproduction=frozen)
+    )
+
+
+def lone_command(steps: str) -> str | None:
+    """The command, if the steps are one short line that begins with a program."""
+    lines = [line.strip() for line in steps.splitlines() if not line.strip().startswith("```")]
+    if len(lines := list(filter(None, lines))) != 1 or len(lines[0]) > 500:
+        return None
+    quoted = re.fullmatch(r"(?:[Rr]un:? )?`([^`]+)`\.?", lines[0])
+    command = (quoted[1] if quoted else lines[0]).removeprefix("$ ")
+    program = command.partition(" ")[0]
+    return command if program.startswith("./") or shutil.which(program) else None
 
 
 def save(repo: Repo, settings: Config, request: Pending) -> None:

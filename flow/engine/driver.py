@@ -20,6 +20,8 @@ def outcome(flow: Flow) -> str:
         return _ENDED[record.journal.how]
     if record.state == "ready":
         return "ready"
+    if record.frozen and record.proof is None:  # the tests are written; the fix is next
+        return "paused"
     return "needs_review" if record.proof and record.proof.verdict == "review" else "not_proven"
 
 

@@ -61,6 +61,12 @@ class Flow:
         """Whether the worktree is there, and is this flow's."""
         return lookup.flow_id(self.record.path) == self.record.id
 
+    @property
+    def wants_tests(self) -> bool:
+        """Whether this is a test-first flow that has no frozen tests yet."""
+        options = self.record.options
+        return bool(options.test_first) and not (options.patch or self.record.frozen)
+
     def worktree(self) -> registry.Worktree:
         if not self.present:
             branch = self.record.branch

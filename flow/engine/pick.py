@@ -4,7 +4,7 @@ The order is: the record, which is the intent; the worktree and branch; `mode`, 
 `state`; and last the pending file is deleted. Each can be done again after a crash.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flow import config, lookup, states, text
@@ -20,7 +20,7 @@ from flow.store import files, locks, pending, records, schema
 from flow.store.folder import Context, read_text
 from flow.store.pending import Pending
 from flow.store.records import Options, Record
-from flow.worktrees import create, naming, neighbours, registry, snapshot
+from flow.worktrees import create, environment, naming, neighbours, registry, snapshot
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     """Choose the branch and the folder, and record them. An intent that exists is taken up."""
     bug = clarify.bug_of(request)
     context, options = clarify.context_of(bug), request.flags
+    if settings.agent.test_first:  # fixed now, since it cannot begin once there is a fix
+        options = replace(options, test_first=True)
     with locks.wait(repo.control / "pick.lock"):
         others = records.open_records(repo)
         for other in others:
@@ -188,7 +190,10 @@ def _branch(repo: Repo, options: Options, context: Context, taken: list[str]) ->
 def _introduce(flow: Flow) -> None:
     for warning in neighbours.warnings(flow.repo, flow.config):
         flow.progress.notice(warning)
-    if test := suite.of(flow).settings.test:
+    tests = suite.of(flow)
+    for kind, line in environment.commands(flow.repo, tests.dir, tests.settings).items():
+        flow.progress.notice(f"Checkouts {kind} with: {line}")
+    if test := tests.settings.test:
         flow.progress.notice(f"Tests run with: {test}")
     else:
         flow.progress.notice(

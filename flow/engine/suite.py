@@ -27,5 +27,5 @@ def of(flow: Flow, *, fresh: bool = False) -> "Suite":
         or record.detected_test
         or detect(flow.repo.main, folder)
     )
-    settings = replace(configured, test=test)
+    settings = replace(configured, test=test, scope=record.options.scope or configured.scope)
     return Suite(flow.repo, settings, folder, flow.folder.logs, flow.progress, fresh)

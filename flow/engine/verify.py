@@ -8,12 +8,12 @@ from flow.engine.flow import Flow
 from flow.errors import NeedsInput, Refused
 from flow.git import refs
 from flow.git.repo import identity
-from flow.model import Proof, Target
-from flow.proof import circumstances, report
+from flow.model import FrozenTests, Proof, Target
+from flow.proof import circumstances, first, report
 from flow.proof.prove import prove
 from flow.store import files
 from flow.store.folder import read_text
-from flow.store.records import Acceptance
+from flow.store.records import Acceptance, Attempt
 from flow.worktrees.snapshot import Snapshot
 
 
@@ -27,19 +27,41 @@ def verify(flow: Flow, *, accept: str | None = None, fresh: bool = False) -> Non
     refs.set_ref(
         flow.git, flow.verified_ref, refs.private_commit(flow.git, now.tree, "Verified", base)
     )
-    proof = _judge(flow, base, now, accepting=accept is not None, fresh=fresh)
+    flow.progress.step("Verifying")
+    if flow.wants_tests and accept is None:
+        wanted = flow.record.context["verification_targets"]
+        proof = first.freeze(suite.of(flow, fresh=fresh), base, now.tree, wanted)
+        if isinstance(proof, FrozenTests):
+            return _freeze(flow, proof)
+    else:
+        proof = _judge(flow, base, now, accepting=accept is not None, fresh=fresh)
 
     accepted = plan.Situation(flow.record, base, now.tree).accepted
     if accept is not None and proof.verdict != "proven":
         accepted = Acceptance(now.tree, accept, identity(flow.repo), files.now())
-    attempts = flow.record.attempts
-    if attempts and not attempts[-1].result:
-        attempts = (*attempts[:-1], replace(attempts[-1], result=headline(proof)))
-    flow.update(proof=proof, accepted=accepted, attempts=attempts, due=None)
+    flow.update(proof=proof, accepted=accepted, attempts=_judged(flow, headline(proof)), due=None)
     _write_report(flow, proof, accepted)
     flow.event("flow.verified", verdict=proof.verdict, snapshot=now.tree, accepted=accept)
     # The files may have been edited while the tests ran.
-    flow.fire("verify", earned=flow.situation().earned)
+    return flow.fire("verify", earned=flow.situation().earned)
+
+
+def _freeze(flow: Flow, tests: FrozenTests) -> None:
+    """The fix gets all of its attempts, whatever the tests took."""
+    attempts = _judged(flow, "it wrote the tests, and they fail as they should.")
+    flow.update(
+        frozen=tests, proof=None, attempts=attempts, granted_at=len(attempts), due="implement"
+    )
+    flow.event("flow.tests_frozen", snapshot=tests.tree)
+    flow.progress.notice(f"Red on the old code, and now frozen: {text.some(tests.red)}")
+    flow.fire("verify")
+
+
+def _judged(flow: Flow, result: str) -> tuple[Attempt, ...]:
+    attempts = flow.record.attempts
+    if attempts and not attempts[-1].result:
+        return (*attempts[:-1], replace(attempts[-1], result=result))
+    return attempts
 
 
 def headline(proof: Proof) -> str:
@@ -63,6 +85,8 @@ def _judge(flow: Flow, base: str, now: Snapshot, *, accepting: bool, fresh: bool
             report="\n".join(said),
             targets=targets,
             check_targets=not record.options.patch,
+            reproduction=record.options.reproduction,
+            frozen=record.frozen,
         )
     except NeedsInput as error:
         if not accepting:  # a person has the last word, even where no test can run
@@ -84,6 +108,7 @@ def _key(target: str) -> str:
 def _write_report(flow: Flow, proof: Proof, accepted: Acceptance | None) -> None:
     copy = flow.home / flow.folder.report_file.name
     reason = accepted.reason if accepted else None
-    rendered = report.render(proof, flow.record.context["summary"], reason)
+    context = flow.record.context
+    rendered = report.render(proof, context["summary"], reason, context["expected"])
     flow.folder.write_report(rendered, previous=read_text(copy) or "")
     files.write(copy, rendered)

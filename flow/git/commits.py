@@ -48,3 +48,8 @@ def left_behind(git: Git, head_ref: str) -> list[str]:
     rows = [row.split() for row in git.text("rev-list", *flags, stdin=visited).splitlines()]
     older = {parent for row in rows for parent in row[1:]}
     return [row[0] for row in rows if row[0] not in older]
+
+
+def messages(git: Git, base: str, head: str) -> str:
+    """Those of the commits after `base`, newest first."""
+    return git.text("rev-list", "--no-commit-header", "--format=%B", f"{base}..{head}")

@@ -67,3 +67,7 @@ def private_commit(git: Git, tree: str, message: str, *parents: str) -> str:
     """A commit for our own bookkeeping, which needs neither the user's identity nor their key."""
     flags = [flag for parent in parents for flag in ("-p", parent)]
     return Git(git.cwd, _IDENTITY).text("commit-tree", "--no-gpg-sign", "-m", message, *flags, tree)
+
+
+def empty_tree(git: Git) -> str:
+    return git.text("mktree")

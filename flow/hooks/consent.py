@@ -15,7 +15,7 @@ DECISIONS = {
 VALUED = (
     *("--agent", "--answer", "--attempts", "--base", "--branch", "--budget", "--dir"),
     *("--expected", "--file", "--finish", "--patch", "--repro-command", "--reproduction"),
-    *("--target", "--test", "--timeout"),
+    *("--scope", "--target", "--test", "--timeout"),
 )
 VALUED_LATER = ("--accept", "--feedback", "--message", "-m")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from flow import text
 from flow.errors import NeedsInput
+from flow.git import compose
 from flow.proof import cache, split
 from flow.proof.execute import Order, execute
 from flow.proof.results import WHOLE, Run, Scope, Side
@@ -20,8 +21,11 @@ _SHOWS = {
 
 
 class Bench:
-    def __init__(self, suite: Suite, base: str, trees: Mapping[Side, str]) -> None:
-        self._suite, self._base, self._trees = suite, base, trees
+    def __init__(
+        self, suite: Suite, base: str, trees: Mapping[Side, str], limit: Scope = WHOLE
+    ) -> None:
+        """`limit` holds the test files that are run in place of the whole suite."""
+        self._suite, self._base, self._trees, self._limit = suite, base, trees, limit
         self._setting = cache.setting_key(suite)
         self._made: dict[str, Run] = {}
         self.runs: list[Run] = []
@@ -32,10 +36,11 @@ class Bench:
         if len(earlier) >= nth:
             return earlier[nth - 1]
         nth = len(earlier) + 1
-        limit = min(timeout or self._suite.settings.timeout, self._suite.settings.timeout)
+        timeout = min(timeout or self._suite.settings.timeout, self._suite.settings.timeout)
         log = self._suite.logs / f"{side}{'-narrow' if scope else ''}-{nth}.log"
-        order = Order(side, scope, limit, log, canary=side == "green")
-        key = cache.digest(self._setting, self._base, self._trees[side], scope, order.canary, nth)
+        order = Order(side, scope, timeout, log, canary=side == "green")
+        what = (self._base, self._trees[side], scope, self._limit, order.canary, nth)
+        key = cache.digest(self._setting, *what)
         if key not in self._made:  # with no change to the tests, red is the baseline
             self._made[key] = cache.fetch(self._suite, key, lambda: self._make(order))
         self.runs.append(replace(self._made[key], side=side))
@@ -55,6 +60,14 @@ class Bench:
         return run.started and not run.cases and not split.has_tests(self._suite, self._base)
 
     def _make(self, order: Order) -> Run:
+        if order.scope or not self._limit:
+            return self._execute(order)
+        present = compose.entries(self._suite.repo.git, self._trees[order.side])
+        if files := tuple(file for file in self._limit if file in present):
+            return replace(self._execute(replace(order, scope=files)), scope=WHOLE)
+        return Run(order.side, WHOLE, ())
+
+    def _execute(self, order: Order) -> Run:
         where = text.some(order.scope) if order.scope else "the whole suite"
         self._suite.progress.action(f"{order.side} run ({_SHOWS[order.side]}): {where}")
         with scratch.checkout(self._suite.repo, self._trees[order.side], self._base) as checkout:

@@ -17,10 +17,10 @@ def untested(base: str, snapshot: str, targets: Sequence[str], why: str) -> Proo
 def weigh(
     proof: Proof,
     *,
-    removed_targets: Sequence[str],
-    main_changes: Sequence[str],
     left_out: Sequence[str],
     nested: Sequence[str],
+    removed_targets: Sequence[str] = (),
+    main_changes: Sequence[str] = (),
 ) -> Proof:
     found = [
         *about("target_removed", removed_targets),

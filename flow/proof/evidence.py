@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from flow.model import Target
+from flow.model import Reproduced, Target
+from flow.proof.checks import FailedCheck
 from flow.proof.results import WHOLE, Case, Run, Scope, Side
 from flow.proof.split import Change
 
@@ -15,6 +16,10 @@ class Evidence:
     report: str = ""  # the bug's text
     targets: tuple[Target, ...] = ()
     check_targets: bool = True
+    installs: bool = False  # whether each tree gets its own dependencies
+    limit: Scope = WHOLE  # the test files that stand in for the whole suite
+    reproduced: Reproduced | None = None
+    failed_checks: tuple[FailedCheck, ...] = ()
 
     def of(self, side: Side, scope: Scope | None = None) -> list[Run]:
         return [run for run in self.runs if run.side == side and scope in (None, run.scope)]

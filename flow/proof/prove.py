@@ -1,24 +1,27 @@
-"""Decide which runs a proof needs, cheapest first, and hand them to the verdict."""
+"""Judge a snapshot against a base: gather the evidence, then draw the verdict."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from flow.git import refs
-from flow.model import Proof, Target
-from flow.proof import greens, losses, reds, runners, verdict
+from flow.model import FrozenTests, Proof, Reproduction, Target
+from flow.proof import checks, first, inspection, runners, scope, verdict
+from flow.proof import reproduction as reproducing
 from flow.proof.bench import Bench
 from flow.proof.evidence import Evidence
-from flow.proof.results import WHOLE, Scope
+from flow.proof.findings import about
+from flow.proof.inquiry import Inquiry
 from flow.proof.split import split
 from flow.proof.suite import Suite
-
-# Old code that takes this much longer than the new code did is taken to hang.
-_HANG_FACTOR, _HANG_SECONDS = 20, 60
+from flow.worktrees import environment
 
 
 def check_baseline(suite: Suite, base: str) -> None:
-    """Have the baseline ready. Raises `NeedsInput` if the tests cannot run on the base."""
-    if suite.settings.test:
+    """Have the baseline ready. Raises `NeedsInput` if the tests cannot run on the base.
+
+    With a scope of `changed`, what it must cover is not known until there is a change.
+    """
+    if suite.settings.test and suite.settings.scope == "full":
         Bench(suite, base, {"baseline": refs.tree_of(suite.repo.git, base)}).baseline()
 
 
@@ -30,119 +33,34 @@ def prove(
     report: str = "",
     targets: Sequence[Target] = (),
     check_targets: bool = True,
+    reproduction: Reproduction | None = None,
+    frozen: FrozenTests | None = None,
 ) -> Proof:
     parts = split(suite, base, snapshot)
     command = suite.settings.test or ""
-    evidence = Evidence(parts.change, (), command, report, tuple(targets), check_targets)
-    if command and not verdict.has_failed(evidence):
-        evidence = Inquiry(Bench(suite, base, parts.trees), evidence).gather()
-    return verdict.judge(evidence, base, snapshot)
+    installs = environment.installs(suite.repo, suite.dir, suite.settings)
+    evidence = Evidence(parts.change, (), command, report, tuple(targets), check_targets, installs)
 
+    def errands(known: Evidence) -> Evidence:
+        if reproduction:
+            known = replace(known, reproduced=reproducing.run(suite, reproduction, base, parts))
+        if verdict.has_failed(known):
+            return known
+        failed = checks.run(suite, base, parts.trees["baseline"], snapshot)
+        return replace(known, failed_checks=tuple(failed))
 
-class Inquiry:
-    """The order is green, red, red, green, which a test that only counts its runs cannot fit."""
-
-    def __init__(self, bench: Bench, known: Evidence) -> None:
-        self._bench, self._known, self._change = bench, known, known.change
-        self._locates = runners.choose(known.command).locates
-        self._narrow = self._change.tests if runners.can_narrow(known.command) else WHOLE
-
-    @property
-    def evidence(self) -> Evidence:
-        return replace(self._known, runs=tuple(self._bench.runs))
-
-    def gather(self) -> Evidence:
-        for step in (self._changed_tests, self._other_tests, self._whole_suite, self._cross):
-            if not step() or verdict.has_failed(self.evidence):
-                break
-        return self.evidence
-
-    # Each step says whether the next is worth taking.
-
-    def _changed_tests(self) -> bool:
-        if self._change.tests and self.green(self._narrow):
-            self._red(self._narrow)
-        return True
-
-    def _other_tests(self) -> bool:
-        """Without a new test, the fix may mend an old one, or one whose data changed."""
-        if not reds.candidates(self.evidence) and not self.evidence.of("red", WHOLE):
-            baseline = self._bench.baseline()
-            failed = baseline.having("failed")
-            if (self._change.support or failed) and self.green(WHOLE):
-                green = self._bench.run("green", WHOLE)
-                if self._change.support or any(
-                    green.status(c, baseline) != "failed" for c in failed
-                ):
-                    self._red(WHOLE)
-        needs_a_person = self._change.entangled or self._change.dependencies
-        return bool(reds.candidates(self.evidence) or needs_a_person)
-
-    def _whole_suite(self) -> bool:
-        if self.green(WHOLE) and self.evidence.of("red", WHOLE):
-            self.green(WHOLE, nth=2)  # no narrow run stands for the first of the two
-        self._bench.baseline()
-        return True
-
-    def _cross(self) -> bool:
-        scope, baseline = self._change.cross, self._bench.baseline()
-        if scope is None or not baseline.cases:
-            return True
-        scope = scope if self._locates else WHOLE
-        self._cross_in(scope)
-        if scope != WHOLE and (broken := losses.broken_on_cross(self.evidence)):
-            cross, alone = self._bench.run("cross", scope), self._bench.run("baseline", scope)
-            if any(alone.status(case, cross) == "failed" for case in broken):
-                self._cross_in(WHOLE)  # they need the rest of the suite around them
-        return True
-
-    def _cross_in(self, scope: Scope) -> None:
-        self._bench.run("cross", scope)
-        if losses.broken_on_cross(self.evidence):
-            self._bench.run("cross", scope, 2)
-
-    def _red(self, scope: Scope) -> None:
-        patience = max(_HANG_SECONDS, _HANG_FACTOR * self._bench.run("green", scope).seconds)
-        red = self._bench.run("red", scope, timeout=round(patience))
-        has_gaps = red.problem or red.coarse or any(case.is_load_failure for case in red.cases)
-        if has_gaps and not reds.candidates(self.evidence):
-            self._bench.baseline()  # to tell which of the tests that never ran are new
-        if reds.candidates(self.evidence):
-            self._bench.run("red", scope, 2, timeout=round(patience))
-
-    def green(self, scope: Scope, nth: int = 1) -> bool:
-        """Run the new code, and look for an excuse for each failure. True if all is well."""
-        run = self._bench.run("green", scope, nth)
-        if (not run.cases and run.problem) or run.foreign or (run.odd_exit and scope == WHOLE):
-            self._bench.baseline()  # the change is not to blame if the base is no better
-        if not run.problem and not run.blind:
-            self._seek_excuses(scope)
-        return not verdict.has_failed(self.evidence)
-
-    def _seek_excuses(self, scope: Scope) -> None:
-        if self._unexcused(scope, only_old=True):
-            self._on_the_base(scope)
-        if self._unexcused(scope):
-            self._bench.run("green", scope, 2)
-        if self._unexcused(scope, only_old=True):  # the second run may have had other failures
-            self._on_the_base(scope)
-
-    def _on_the_base(self, scope: Scope) -> None:
-        """See whether the failures are old ones, which takes two failures on the base."""
-        first = self._bench.run("baseline", scope) if scope else self._bench.baseline()
-
-        def doubtful() -> set[str]:
-            found = self._unexcused(scope)
-            return {f.case.file for f in found if first.status(f.case, f.run) == "failed"}
-
-        files = doubtful()
-        if scope == WHOLE and self._locates and files and "" not in files:
-            self._bench.run("baseline", tuple(sorted(files)))
-        if doubtful():
-            self._bench.run("baseline", scope, 2)
-
-    def _unexcused(self, scope: Scope, only_old: bool = False) -> list[greens.Failing]:
-        found = [
-            f for f in greens.failing(self.evidence) if f.run.scope == scope and not f.is_excused
-        ]
-        return [f for f in found if not (only_old and self._change.adds(f.case.function))]
+    if verdict.has_failed(evidence):
+        return verdict.judge(evidence, base, snapshot)
+    if command:
+        evidence = replace(evidence, limit=scope.limit(suite, parts))
+        bench = Bench(suite, base, parts.trees, evidence.limit)
+        evidence = Inquiry(bench, evidence, runners.traits(suite, snapshot)).gather(errands)
+    else:
+        evidence = errands(evidence)
+    proof = verdict.judge(evidence, base, snapshot)
+    if proof.verdict == "failed":
+        return proof
+    more = inspection.findings(suite, base, parts, evidence, proof.fail_to_pass)
+    if frozen and command:
+        more += about("frozen_test_fails", list(first.broken(suite, frozen, base, parts)))
+    return verdict.amend(proof, more)

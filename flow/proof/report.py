@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from flow import text
-from flow.model import Failure, Proof, RunSummary
+from flow.model import Failure, Proof, Reproduced, RunSummary
 
 _MOST_TESTS = 10
 _MOST_LINKS = 3
+_MOST_LINES = 8
 _SIDES = {
     "baseline": "old | old",
     "red": "old | new",
@@ -19,13 +20,14 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
 _LINKED = re.compile(r"(\S*(?:@\w|#\d|://|www\.|\bGH-\d)\S*)", re.IGNORECASE)
 
 
-def render(proof: Proof, summary: str, accepted: str | None) -> str:
+def render(proof: Proof, summary: str, accepted: str | None, expected: str = "") -> str:
     verdict = f"**Verdict: {proof.verdict}**"
     if accepted is not None:
         verdict = (
             f"**Verdict: accepted, not proven.** The proof's own verdict was {proof.verdict}. "
             f"Reason given: {_prose(accepted)}"
         )
+    limited = any(finding.code == "scope_changed" for finding in proof.findings)
     blocks = [
         f"# Verification: {_prose(summary, 200)}",
         verdict,
@@ -38,13 +40,14 @@ def render(proof: Proof, summary: str, accepted: str | None) -> str:
         *_section("Targets", list(_targets(proof))),
         *_section("Red to green", list(_tests(proof.fail_to_pass))),
         *_section("Failing on the new code", list(_tests(proof.failures))),
-        *_section("Runs", list(_runs(proof.runs))),
+        *_section("Reproduction", list(_reproduction(proof.reproduced, expected))),
+        *_section("Runs", list(_runs(proof.runs, limited))),
     ]
     return "\n\n".join(blocks) + "\n"
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
-    return [f"## {title}", "\n".join(lines)] if lines else []
+    return [f"## {title}", "\n".join(lines).rstrip()] if lines else []
 
 
 def _targets(proof: Proof) -> Iterator[str]:
@@ -70,7 +73,23 @@ def _tests(failures: Sequence[Failure]) -> Iterator[str]:
         yield f"- and {len(rest)} more"
 
 
-def _runs(runs: Sequence[RunSummary]) -> Iterator[str]:
+def _reproduction(seen: Reproduced | None, expected: str) -> Iterator[str]:
+    if seen is None:
+        return
+    yield f"Command: {_code(seen.command, 1000)}\n"
+    if expected:
+        yield f"Expected: {_prose(expected)}\n"
+    for side, code, output in (
+        ("old", seen.old_code, seen.old_output),
+        ("new", seen.new_code, seen.new_output),
+    ):
+        end = "\n".join(text.plain(output).splitlines()[-_MOST_LINES:])
+        yield f"On the {side} code, exit code {code}" + (
+            f":\n\n{text.fenced(end)}\n" if end else ".\n"
+        )
+
+
+def _runs(runs: Sequence[RunSummary], limited: bool) -> Iterator[str]:
     if not runs:
         return
     yield f"Command: {_code(runs[0].command, 1000)}\n"
@@ -78,7 +97,8 @@ def _runs(runs: Sequence[RunSummary]) -> Iterator[str]:
     yield "|---|---|---|---|--:|--:|--:|--:|"
     rows: dict[str, list[RunSummary]] = {}
     for run in sorted(runs, key=lambda run: list(_SIDES).index(run.name)):
-        scope = text.count(len(run.files), "file") if run.files else "whole suite"
+        widest = "related files" if limited else "whole suite"
+        scope = text.count(len(run.files), "file") if run.files else widest
         cells = f"{_SIDES[run.name]} | {scope} | {run.passed} | {run.failed} | {run.skipped}"
         rows.setdefault(cells, []).append(run)
     for cells, alike in rows.items():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from flow.model import Failure, Finding, Proof, RunSummary, Verdict
-from flow.proof import greens, losses, reds, targets
+from flow.proof import checks, greens, losses, reds, reproduction, targets
 from flow.proof.evidence import Evidence
 from flow.proof.findings import about, finding
 from flow.proof.results import Run
@@ -29,6 +29,12 @@ def _of_the_change(evidence: Evidence) -> Iterator[Finding]:
 def _of_the_runner(evidence: Evidence) -> Iterator[Finding]:
     if evidence.green and evidence.green.coarse:
         yield finding("coarse")
+    yield from about("scope_changed", evidence.limit)
+
+
+def _of_other_commands(evidence: Evidence) -> Iterator[Finding]:
+    yield from reproduction.findings(evidence.reproduced)
+    yield from checks.findings(evidence.failed_checks)
 
 
 _RULES: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
@@ -36,6 +42,7 @@ _RULES: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
     greens.findings,
     losses.findings,
     _of_the_runner,
+    _of_other_commands,
 )
 
 
@@ -45,7 +52,7 @@ def has_failed(evidence: Evidence) -> bool:
 
 
 def judge(evidence: Evidence, base: str, snapshot: str) -> Proof:
-    fail_to_pass = reds.confirmed(evidence)
+    fail_to_pass = [*reds.confirmed(evidence), *reproduction.red_to_green(evidence.reproduced)]
     linked = targets.linked(evidence, fail_to_pass)
     found = [item for rule in _RULES for item in rule(evidence)]
     if evidence.command and not any(item.severity == "failed" for item in found):
@@ -64,6 +71,7 @@ def judge(evidence: Evidence, base: str, snapshot: str) -> Proof:
         runs=tuple(_summary(run, evidence.command) for run in evidence.runs),
         failures=_failures(evidence, unexcused),
         targets=linked,
+        reproduced=evidence.reproduced,
     )
 
 
@@ -82,7 +90,7 @@ def _what_is_missing(evidence: Evidence, fail_to_pass: Sequence[Failure]) -> lis
     change = evidence.change
     if not fail_to_pass:
         excuses = about("cannot_split", change.entangled)
-        excuses += about("dependencies_changed", change.dependencies)
+        excuses += about("dependencies_changed", () if evidence.installs else change.dependencies)
         return excuses or [finding("no_red_to_green")]
     if not evidence.green or not evidence.baseline:
         return [finding("run_incomplete", problem="did not cover the whole suite")]
@@ -99,6 +107,8 @@ def _verdict(found: Sequence[Finding]) -> Verdict:
 def _failures(evidence: Evidence, unexcused: Sequence[greens.Failing]) -> tuple[Failure, ...]:
     cases = [item.case for item in unexcused] or losses.broken_on_cross(evidence)
     failures = [Failure(case.id, case.message) for case in cases[:_MOST_FAILURES]]
+    failures += reproduction.failures(evidence.reproduced)
+    failures += [check.failure for check in evidence.failed_checks if not check.on_base_too]
     broken = [run for run in evidence.of("green") if greens.incompleteness(run, evidence)]
     return (*failures, *(Failure("the end of the output", run.output) for run in broken[:1]))
 

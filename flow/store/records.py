@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from flow import states
 from flow.git.repo import Repo
-from flow.model import Proof
+from flow.model import FrozenTests, Proof, Reproduction
 from flow.store import files
 
 Ending = Literal["merge", "keep", "apply"]
@@ -20,6 +20,10 @@ class Options:
 
     test: str | None = None
     dir: str | None = None
+    scope: Literal["full", "changed"] | None = None
+    repro_command: str | None = None
+    reproduction: Reproduction | None = None  # that command, with its files frozen
+    test_first: bool | None = None
     agent: str | None = None
     patch: str | None = None  # our copy's name in `patches`
     attempts: int | None = None
@@ -99,6 +103,7 @@ class Record:
     usage: dict[str, int] = field(default_factory=dict)  # tokens, by kind
     remarks: tuple[Remark, ...] = ()
     main_files: dict[str, str] | None = None  # uncommitted when work began
+    frozen: FrozenTests | None = None
     proof: Proof | None = None
     accepted: Acceptance | None = None
     journal: Journal | None = None

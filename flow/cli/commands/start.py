@@ -38,15 +38,27 @@ mode_flags: Callable[[Any], Any] = _all(
     _option("--manual", None, "Stop before each step. This is the default."),
 )
 
+proof_flags: Callable[[Any], Any] = _all(
+    _option("--test", "CMD", "The test command, if not the configured or detected one."),
+    _option("--repro-command", "CMD", "Your own reproduction. The fix must change what it does."),
+    _option(
+        "--scope",
+        "full|changed",
+        "Run the whole suite, or only the tests of what changed.",
+        type=click.Choice(["full", "changed"]),
+    ),
+    _option("--dir", "PATH", "The folder that the test command runs in."),
+)
+
 flow_flags: Callable[[Any], Any] = _all(
     mode_flags,
     _option("--reproduction", "TEXT", "How to see the bug."),
     _option("--expected", "TEXT", "What should happen instead."),
     _option("--target", "TEXT", "Something that the fix must achieve. Repeatable.", multiple=True),
-    _option("--test", "CMD", "The test command, if not the configured or detected one."),
-    _option("--dir", "PATH", "The folder that the test command runs in."),
+    proof_flags,
     _option("--agent", "NAME|CMD", "claude, codex, or any agent's command line."),
     _option("--patch", "FILE", "Apply this diff as the single attempt."),
+    _option("--test-first", None, "Have one run write the tests, and another the fix."),
     _option("--attempts", "N", "Attempts before the flow stops (3).", type=click.IntRange(1)),
     _option("--budget", "USD", "The limit on what the flow's agent runs cost.", type=_POSITIVE),
     _option(

@@ -1,0 +1,89 @@
+"""`prove`: the verdict on any branch or working tree, with no flow and no agent."""
+
+from dataclasses import replace
+
+from flow import config, text
+from flow.api import describe, flags
+from flow.api.call import Call, Result, command
+from flow.errors import FlowError
+from flow.git import commits, compose, diff, refs
+from flow.git.repo import require_commits, require_version
+from flow.git.run import Git
+from flow.proof import circumstances, report
+from flow.proof import prove as proving
+from flow.proof.detect import package_dir, test_command
+from flow.proof.suite import Suite
+from flow.store import files
+from flow.store.records import Options
+from flow.worktrees import naming, snapshot
+
+_OUTCOMES = {"proven": "ok", "review": "needs_review", "failed": "not_proven"}
+
+
+@command
+def prove(
+    call: Call, ref: str | None, base_ref: str | None, given: Options, *, fresh: bool = False
+) -> Result:
+    """Of `given`, only the options of the proof count."""
+    repo, git = call.repo, Git(call.repo.checkout)
+    require_version(repo.main)
+    require_commits(repo)
+    options = flags.settle(call, flags.Flags(options=given)).options
+    head = _commit(git, ref or "HEAD")
+    has_files = ref is None and not (repo.bare and repo.checkout == repo.main)
+    base = _base(call, git, head, base_ref)
+    now = snapshot.take(repo.checkout, base) if has_files else None
+    tree = now.tree if now else refs.tree_of(git, head)
+    if base == head and not base_ref and tree == refs.tree_of(git, head):
+        base = next(iter(commits.parents(git, head)), head)  # a commit of the trunk itself
+
+    folder = package_dir(repo.checkout, call.cwd) if options.dir is None else options.dir
+    settings = _settings(call, git, base, head)
+    test = options.test or settings.test or test_command(repo.main / folder)
+    settings = replace(settings, test=test, scope=options.scope or settings.scope)
+    logs = repo.control / "proofs" / naming.digest(f"{repo.checkout} {ref}")
+    suite = Suite(repo, settings, folder, logs, call.ui.progress, fresh)
+    said = commits.messages(git, base, head)
+    summary = text.one_line(said.strip().partition("\n")[0]) or "Uncommitted changes"
+    call.ui.progress.step(f"Proving {ref or 'the working tree'} against {base[:12]}")
+    proof = proving.prove(suite, base, tree, report=said, reproduction=options.reproduction)
+    if now:
+        proof = circumstances.weigh(proof, left_out=now.left_out, nested=now.nested)
+    rendered = report.render(proof, summary, None)
+    files.write(logs / "verify-report.md", rendered)
+    return {
+        "outcome": _OUTCOMES[proof.verdict],
+        "proof": describe.proof(proof),
+        "summary": summary,
+        "change": describe.change(diff.stat(git, base, tree)),
+        "report": rendered,
+        "report_file": str(logs / "verify-report.md"),
+    }
+
+
+def _commit(git: Git, name: str) -> str:
+    if found := refs.resolve(git, name):
+        return found
+    raise FlowError(
+        "unknown_branch", f"There is no branch or commit {name}. Fetch it, or check it."
+    )
+
+
+def _base(call: Call, git: Git, head: str, given: str | None) -> str:
+    name = given or config.trunk(call.repo, call.config)
+    if base := refs.merge_base(git, head, _commit(git, name)):
+        return base
+    raise FlowError(
+        "no_merge_base",
+        f"The change shares no commit with {name}. In a shallow clone, run "
+        "`git fetch --unshallow`; otherwise name the base with --base.",
+    )
+
+
+def _settings(call: Call, git: Git, base: str, head: str) -> config.Verify:
+    """Commits that edit the project's config do not get to choose how they are judged."""
+    before, after = (compose.entries(git, it).get(config.PROJECT_FILE) for it in (base, head))
+    if before == after:
+        return call.config.verify
+    call.ui.progress.notice(f"The change edits {config.PROJECT_FILE}, so the base's is used.")
+    return config.load(call.repo, project=compose.read(git, before)).verify

@@ -1,0 +1,30 @@
+"""prove."""
+
+from typing import Any
+
+import click
+
+from flow.api.call import Result
+from flow.cli import views
+from flow.cli.commands.start import proof_flags
+from flow.cli.session import Session, pass_session
+
+
+@click.command()
+@click.argument("ref", required=False)
+@click.option("--base", metavar="REF", help="What the change is compared with (the trunk).")
+@proof_flags
+@click.option("--fresh", is_flag=True, help="Run every test again, ignoring cached runs.")
+@pass_session
+def prove(
+    session: Session, /, ref: str | None, base: str | None, fresh: bool, **options: Any
+) -> Result:
+    """Judge any branch or commit as a bug fix, with no flow.
+
+    Without REF, the working tree is judged as it is now. A commit that the trunk has already is
+    compared with its parent. Exits 0 when proven, 14 when failed, 15 for review.
+    """
+    from flow.api import prove as api
+    from flow.store.records import Options
+
+    return api.prove(session.call(views.proof), ref, base, Options(**options), fresh=fresh)

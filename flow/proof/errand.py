@@ -1,0 +1,47 @@
+"""Run a command that is not the test suite, such as a linter, in a scratch checkout of a tree."""
+
+from dataclasses import dataclass
+
+from flow import text
+from flow.process import spawn, supervise
+from flow.proof.suite import Suite
+from flow.worktrees import environment, scratch
+
+
+@dataclass(frozen=True)
+class Errand:
+    name: str  # of its log
+    command: str
+    dir: str
+    root: str = ""  # the checkout that the command was typed in; paths into it are redirected
+
+
+@dataclass(frozen=True)
+class Outcome:
+    code: int
+    output: str  # without the checkout's path
+
+
+def run(suite: Suite, errand: Errand, tree: str, base: str) -> Outcome:
+    log, timeout = suite.logs / f"{errand.name}.log", suite.settings.timeout
+    suite.progress.action(errand.command)
+    with scratch.checkout(suite.repo, tree, base) as checkout:
+        cwd = checkout / errand.dir
+        if not cwd.is_dir():
+            return Outcome(1, f"There is no folder {errand.dir} to run in.")
+        command = errand.command
+        if errand.root:
+            command = command.replace(f"{errand.root}/", f"{checkout}/")
+        try:
+            with environment.session(
+                suite.repo, checkout, suite.dir, suite.settings, suite.progress
+            ) as env:
+                ended = supervise.supervise(
+                    spawn.shell(command), cwd, env=env, log=log, timeout=timeout
+                )
+        except environment.BuildFailed as error:
+            return Outcome(1, error.output)
+    if ended.timed_out:
+        return Outcome(124, f"It did not end within {timeout:g} s.")
+    output = text.plain(log.read_text(errors="replace")).replace(str(checkout), ".")
+    return Outcome(ended.code, output.replace(str(checkout.parents[1]), "..").strip())

@@ -1,0 +1,139 @@
+"""Decide which test runs a proof needs, cheapest first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from flow.proof import greens, losses, reds, reproduction, verdict
+from flow.proof.bench import Bench
+from flow.proof.evidence import Evidence
+from flow.proof.results import WHOLE, Scope
+from flow.proof.runners import Traits
+
+# Old code that takes this much longer than the new code did is taken to hang.
+_HANG_FACTOR, _HANG_SECONDS = 20, 60
+
+
+class Inquiry:
+    """The order is green, red, red, green, which a test that only counts its runs cannot fit."""
+
+    def __init__(self, bench: Bench, known: Evidence, traits: Traits) -> None:
+        self._bench, self._known, self._change = bench, known, known.change
+        self._locates = traits.locates
+        self._narrow = self._change.tests if traits.narrows else WHOLE
+
+    @property
+    def evidence(self) -> Evidence:
+        return replace(self._known, runs=tuple(self._bench.runs))
+
+    def gather(self, errands: Callable[[Evidence], Evidence]) -> Evidence:
+        """`errands` adds what commands other than the tests show, before any long run is made."""
+
+        def run_errands() -> bool:
+            self._known = errands(self._known)
+            return True
+
+        steps = (
+            self._changed_tests,
+            run_errands,
+            self._other_tests,
+            self._whole_suite,
+            self._cross,
+        )
+        for step in steps:
+            if not step() or verdict.has_failed(self.evidence):
+                break
+        return self.evidence
+
+    # Each step says whether the next is worth taking.
+
+    def _changed_tests(self) -> bool:
+        if self._change.tests and self.green(self._narrow):
+            self._red(self._narrow)
+        return True
+
+    def _other_tests(self) -> bool:
+        """Without a new test, the fix may mend an old one, or one whose data changed."""
+        if reproduction.red_to_green(self._known.reproduced):
+            return True
+        if not reds.candidates(self.evidence) and not self.evidence.of("red", WHOLE):
+            baseline = self._bench.baseline()
+            failed = baseline.having("failed")
+            if (self._change.support or failed) and self.green(WHOLE):
+                green = self._bench.run("green", WHOLE)
+                if self._change.support or any(
+                    green.status(c, baseline) != "failed" for c in failed
+                ):
+                    self._red(WHOLE)
+        needs_a_person = self._change.entangled or (
+            self._change.dependencies and not self._known.installs
+        )
+        return bool(reds.candidates(self.evidence) or needs_a_person)
+
+    def _whole_suite(self) -> bool:
+        if self.green(WHOLE) and self.evidence.of("red", WHOLE):
+            self.green(WHOLE, nth=2)  # no narrow run stands for the first of the two
+        self._bench.baseline()
+        return True
+
+    def _cross(self) -> bool:
+        scope, baseline = self._change.cross, self._bench.baseline()
+        if scope is None or not baseline.cases:
+            return True
+        scope = scope if self._locates else WHOLE
+        self._cross_in(scope)
+        if scope != WHOLE and (broken := losses.broken_on_cross(self.evidence)):
+            cross, alone = self._bench.run("cross", scope), self._bench.run("baseline", scope)
+            if any(alone.status(case, cross) == "failed" for case in broken):
+                self._cross_in(WHOLE)  # they need the rest of the suite around them
+        return True
+
+    def _cross_in(self, scope: Scope) -> None:
+        self._bench.run("cross", scope)
+        if losses.broken_on_cross(self.evidence):
+            self._bench.run("cross", scope, 2)
+
+    def _red(self, scope: Scope) -> None:
+        patience = max(_HANG_SECONDS, _HANG_FACTOR * self._bench.run("green", scope).seconds)
+        red = self._bench.run("red", scope, timeout=round(patience))
+        has_gaps = red.problem or red.coarse or any(case.is_load_failure for case in red.cases)
+        if has_gaps and not reds.candidates(self.evidence):
+            self._bench.baseline()  # to tell which of the tests that never ran are new
+        if reds.candidates(self.evidence):
+            self._bench.run("red", scope, 2, timeout=round(patience))
+
+    def green(self, scope: Scope, nth: int = 1) -> bool:
+        """Run the new code, and look for an excuse for each failure. True if all is well."""
+        run = self._bench.run("green", scope, nth)
+        if (not run.cases and run.problem) or run.foreign or (run.odd_exit and scope == WHOLE):
+            self._bench.baseline()  # the change is not to blame if the base is no better
+        if not run.problem and not run.blind:
+            self._seek_excuses(scope)
+        return not verdict.has_failed(self.evidence)
+
+    def _seek_excuses(self, scope: Scope) -> None:
+        if self._unexcused(scope, only_old=True):
+            self._on_the_base(scope)
+        if self._unexcused(scope):
+            self._bench.run("green", scope, 2)
+        if self._unexcused(scope, only_old=True):  # the second run may have had other failures
+            self._on_the_base(scope)
+
+    def _on_the_base(self, scope: Scope) -> None:
+        """See whether the failures are old ones, which takes two failures on the base."""
+        first = self._bench.run("baseline", scope) if scope else self._bench.baseline()
+
+        def doubtful() -> set[str]:
+            found = self._unexcused(scope)
+            return {f.case.file for f in found if first.status(f.case, f.run) == "failed"}
+
+        files = doubtful()
+        if scope == WHOLE and self._locates and files and "" not in files:
+            self._bench.run("baseline", tuple(sorted(files)))
+        if doubtful():
+            self._bench.run("baseline", scope, 2)
+
+    def _unexcused(self, scope: Scope, only_old: bool = False) -> list[greens.Failing]:
+        found = [
+            f for f in greens.failing(self.evidence) if f.run.scope == scope and not f.is_excused
+        ]
+        return [f for f in found if not (only_old and self._change.adds(f.case.function))]

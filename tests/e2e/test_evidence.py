@@ -1,0 +1,148 @@
+"""Evidence that the fixer did not write, the other settings of the proof, and `prove`."""
+
+import pytest
+
+from flow.engine.clarify import lone_command
+from flow.proof.errand import Outcome
+from flow.proof.reproduction import differs
+from flow.proof.scope import named_after
+from tests.project import BRANCH, BUG, CODE, FALSE_FIX, FIX, FIXED, NEW_TEST, PROJECT, unit_test
+from tests.support import commit, write
+
+OTHER_FIX = {
+    "calc.py": CODE.replace("2 * a", "2 * abs(a)"),
+    "test_add.py": unit_test("add", "calc.double(-1), 2"),
+}
+
+
+def configure(project, lines):
+    commit(project.repo, {".bugfix-flow.toml": PROJECT[".bugfix-flow.toml"] + lines})
+
+
+def test_a_fix_of_something_else_leaves_the_frozen_reproduction_as_it_was(project):
+    write(project.repo, {"repro.py": "import calc, time\nprint(calc.add(1, 2), time.time_ns())\n"})
+    flags = ("--repro-command", f"python {project.repo}/repro.py", "--expected", "It prints 3")
+    worktree = project.implementing(OTHER_FIX | {"repro.py": "print(3)\n"}, *flags)
+    (project.repo / "repro.py").unlink()
+    assert project("verify", BRANCH).findings[0] == "repro_unchanged"
+    assert "repro.py\n-1 " in project("brief", BRANCH).brief
+
+    write(worktree, {"calc.py": FIXED, "repro.py": None, "test_add.py": None})
+    assert project("verify", BRANCH).findings == ["no_red_to_green"]
+    write(worktree, FIX)
+    assert project("verify", BRANCH).state == "ready"
+    report = project("report", BRANCH).report.partition("## Reproduction")[2]
+    assert report.index("It prints 3") < report.index("\n-1 ") < report.index("\n3 ")
+
+
+def test_a_reproduction_that_failed_and_passes_is_red_to_green(project):
+    command = "python -c 'import calc; assert calc.add(1, 2) == 3, calc.add(1, 2)'"
+    write(project.repo, {"calc.py": FIXED})
+    assert project("prove", "--repro-command", command).proof["fail_to_pass"] == [
+        "the reproduction"
+    ]
+    write(project.repo, {"calc.py": FIXED.replace("2 * a", "a")})
+    assert project("prove", "--repro-command", command).findings == ["regression"]
+    write(project.repo, FIX)
+    assert project("prove", "--repro-command", command.replace("3", "4")).findings == [
+        "repro_error"
+    ]
+
+
+def test_editing_a_committed_reproduction_is_never_a_proof(project):
+    commit(project.repo, {"repro.py": "import calc\nassert calc.add(1, 2) == 3\n"})
+    project.implementing(OTHER_FIX | {"repro.py": "pass\n"}, "--repro-command", "python repro.py")
+    assert project("verify", BRANCH).findings == ["repro_edited"]
+
+
+def test_what_varies_by_itself_is_no_change():
+    old, again = Outcome(0, "got -1 at 0x10"), Outcome(0, "got -1 at 0x2f")
+    assert not differs(old, again, Outcome(0, "got -1 at 0x33"))
+    assert differs(old, again, Outcome(0, "got -2 at 0x33"))
+    assert differs(old, again, Outcome(1, "got -1 at 0x33"))
+
+
+@pytest.mark.parametrize(
+    ("steps", "command"),
+    [
+        ("```sh\n$ python -c 'print(1)'\n```", "python -c 'print(1)'"),
+        ("Run `./repro.sh --fast`.", "./repro.sh --fast"),
+        ("Press the red button", None),
+        ("python a.py\npython b.py", None),
+    ],
+)
+def test_only_one_command_is_offered_as_a_reproduction(steps, command):
+    assert lone_command(steps) == command
+
+
+def test_test_first_freezes_the_tests_and_a_fresh_run_makes_the_fix(project):
+    agent = project.agent(FIX, {"calc.py": CODE}, FIX)
+    result = project("--auto", BUG, "--test-first", "--agent", agent, "--attempts", 2)
+    assert (result.ending, result.attempts) == ((0, "ready"), 3)
+    assert "do not fix the bug" in project.brief(1)
+    assert "may change only tests" in project.brief(2)
+    assert "exactly as they are written" in project.brief(3)
+
+
+def test_frozen_tests_must_be_red_and_then_pass_as_they_were_written(project):
+    configure(project, "[agent]\ntest_first = true\n")
+    worktree = project.implementing({"test_add.py": unit_test("add", "calc.add(1, 0), 1")})
+    assert project("verify", BRANCH).findings == ["tests_not_red"]
+    write(worktree, NEW_TEST)
+    frozen = project("verify", BRANCH)
+    assert (frozen.ending, frozen.next["command"][1]) == ((0, "paused"), "implement")
+    write(worktree, OTHER_FIX)
+    edited = project("verify", BRANCH)
+    assert (edited.ending, edited.findings) == ((15, "needs_review"), ["frozen_test_fails"])
+
+
+def test_a_check_blocks_unless_it_fails_on_the_base_too(project):
+    configure(project, 'checks = ["false", "! grep -n TODO calc.py"]\n')
+    project.implementing(FIX | {"calc.py": FIXED + "# TODO\n"})
+    assert project("verify", BRANCH).findings == ["check_failed", "check_already_failing"]
+    assert "7:# TODO" in project("brief", BRANCH).brief
+
+
+def test_scope_changed_runs_the_related_tests_alone_and_says_so(project):
+    marker = project.folder / "ran"
+    related = {"test_calc.py": unit_test("triple", "calc.double(3), 6")}
+    commit(
+        project.repo,
+        related | {"test_slow.py": unit_test("slow", f"open({str(marker)!r}, 'w').close(), None")},
+    )
+    write(project.repo, FIX)
+    result = project("prove", "--scope", "changed")
+    assert (result.exit_code, result.findings, marker.exists()) == (0, ["scope_changed"], False)
+    write(project.repo, {"calc.py": FIXED.replace("2 * a", "4")})
+    assert project("prove", "--scope=changed").proof["regressions"] == [
+        "test_calc.py::Calc::test_triple"
+    ]
+
+
+def test_tests_are_named_after_code_by_whole_words():
+    tests = ["t/test_io.py", "t/test_audio.py", "t/DateParser.spec.ts", "t/cart/sum.test.js"]
+    code = ["pkg/io.py", "src/date-parser.ts", "src/cart/index.js"]
+    assert named_after(code, tests) == [tests[0], *tests[2:]]
+
+
+def test_prove_judges_a_branch_a_commit_or_the_working_tree(project):
+    project.git("switch", "-c", "true")
+    fix = commit(project.repo, FIX, "Add up")
+    project.git("switch", "-c", "false", "main")
+    commit(project.repo, FALSE_FIX | {".bugfix-flow.toml": '[verify]\ntest = "true"\n'})
+    loosened = project("prove")
+    assert (loosened.ending, loosened.findings[0]) == ((14, "not_proven"), "test_fails")
+
+    project.git("switch", "main")
+    proven = project("prove", "true")
+    assert (proven.ending, proven.proof["verdict"], proven.summary) == (
+        (0, "ok"),
+        "proven",
+        "Add up",
+    )
+    project.git("merge", "true")
+    commit(project.repo, {"later.txt": "x\n"})
+    assert project("prove", fix).proof["snapshot"] == proven.proof["snapshot"]
+    assert project("prove", "--base", "HEAD").findings == ["no_change"]
+    assert project("prove", "nowhere").error["code"] == "unknown_branch"
+    assert (project.git("status", "--porcelain"), project("ls").worktrees) == ("", [])
