@@ -98,6 +98,33 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
         "Only the changed tests and those named after the changed code were run: {names}. "
         "The rest of the suite is left to CI.",
     ),
+    # Of the change's text.
+    "no_effect": (
+        "review",
+        "Only comments, docstrings or layout changed in {names}. "
+        "Change what the code does, or check that the bug was in that text.",
+    ),
+    "runner_aware": (
+        "review",
+        "New code looks at or reaches into the test runner: {names}. "
+        "Make it behave the same outside the tests, or check that it has to know.",
+    ),
+    "special_cased": (
+        "review",
+        "New code looks for a string from its own test: {names}. "
+        "Handle every input of that kind, or check that this one is really special.",
+    ),
+    "only_new_names": (
+        "review",
+        "The tests fail on the old code only because it lacks {names}, which the report does not "
+        "mention. Add a test that shows the bug through names that were already there.",
+    ),
+    "reads_source": (
+        "review",
+        "The only tests that go from red to green read the code's text: {names}. "
+        "Add one that runs the code.",
+    ),
+    "catch_all": ("note", "A new handler catches every error, and may hide one: {names}."),
     # Of evidence that the fixer did not write.
     "check_failed": ("failed", "Passing on the old code, and failing now: {names}. Mend that."),
     "check_already_failing": ("note", "Failing on the old code too, so not counted: {names}."),

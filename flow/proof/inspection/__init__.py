@@ -1,12 +1,132 @@
-from collections.abc import Sequence
+"""Look at a change whose runs showed no fault, for what the runs cannot show.
 
+The rules are pure functions over the files' texts, in the modules beside this one. Here are the
+reading, and the two further runs that a suspicion can call for.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from flow.git import compose
 from flow.model import Failure, Finding
+from flow.proof import losses
+from flow.proof.bench import Bench
 from flow.proof.evidence import Evidence
-from flow.proof.split import Split
+from flow.proof.findings import about
+from flow.proof.inspection import absence, awareness, effect, habits, handlers, special, stubs
+from flow.proof.inspection.reading import Trees, bodies
+from flow.proof.inspection.tokens import language_of
+from flow.proof.results import WHOLE
+from flow.proof.split import Split, sides_of
 from flow.proof.suite import Suite
 
 
 def findings(
     suite: Suite, base: str, parts: Split, evidence: Evidence, fail_to_pass: Sequence[Failure]
 ) -> list[Finding]:
-    return []
+    return list(_Inspection(suite, base, parts, evidence, fail_to_pass).findings())
+
+
+class _Inspection:
+    def __init__(
+        self, suite: Suite, base: str, parts: Split, evidence: Evidence, reds: Sequence[Failure]
+    ) -> None:
+        self._suite, self._base, self._evidence, self._reds = suite, base, evidence, reds
+        self._git, self._sides, self._trees = suite.repo.git, parts.trees, Trees(suite.repo.git)
+        # Red has the old code and the new tests, also of a file that holds both.
+        self._code = self._trees.edits(parts.trees["red"], parts.trees["green"])
+        self._tests = self._trees.edits(parts.trees["baseline"], parts.trees["red"])
+        self._bodies = bodies(self._trees, parts.trees["green"], evidence, reds)
+
+    def findings(self) -> Iterator[Finding]:
+        code, report = self._code, self._evidence.report
+        yield from about("no_effect", effect.inert(code))
+        yield from about("runner_aware", self._aware_places())
+        yield from about("special_cased", special.places(code, self._tested_strings(), report))
+        yield from about("only_new_names", self._only_new_names())
+        yield from about("reads_source", self._only_readers())
+        yield from about("new_test_parked", self._parked())
+        yield from self._hidden_by_new_tests()
+        yield from about("catch_all", handlers.catch_alls(code))
+
+    def _aware_places(self) -> list[str]:
+        green = self._evidence.green
+        places = awareness.places(self._code, coarse=bool(green and green.coarse))
+        if not places:
+            return []
+        old, sides = self._sides["baseline"], sides_of(self._suite)
+        languages = {language_of(place.partition(":")[0]) for place in places} - {None}
+        changed = {each.path for each in self._code}
+        was_aware = any(
+            awareness.was_aware(self._trees.source(old, path))
+            for path in dict(compose.lines_with(self._git, old, awareness.WORDS))
+            if language_of(path) in languages and sides.kind(path) == "code"
+            if awareness.is_product(path) or path in changed
+        )
+        return [] if was_aware else places
+
+    def _tested_strings(self) -> list[str]:
+        lines = (line for body in set(self._bodies.values()) for line in body.lines)
+        of_reds = (value for line in lines for value in habits.literals(line))
+        return list({*habits.strings(self._tests), *of_reds})
+
+    def _only_readers(self) -> list[str]:
+        reading = {
+            body for body in set(self._bodies.values()) if habits.reads_source(body, self._code)
+        }
+        tests = [red.test for red in self._reds]
+        return tests if all(self._bodies.get(test) in reading for test in tests) else []
+
+    def _parked(self) -> list[str]:
+        seen = {item.code for item in losses.findings(self._evidence)}
+        if seen & {"new_test_parked", "test_skipped"}:
+            return []
+        change = self._evidence.change
+        files = {*change.tests, *change.code}  # Rust has tests inside its code
+        return habits.parked([each for each in self._tests if each.path in files])
+
+    def _only_new_names(self) -> list[str]:
+        names = absence.new_names(self._code)
+        # A name that the tests never use was missed by the code itself, and that is a bug.
+        used = absence.mentions("\n".join(each.new.text for each in self._tests), names)
+        lacking = [self._lacks(red.test, red.message, used) for red in self._reds]
+        if not lacking or not all(lacking):
+            return []
+        absent = set[str]().union(*lacking)
+        if absence.mentions(self._evidence.report, absent) or self._red_beside_stubs(names):
+            return []
+        return sorted(absent)
+
+    def _lacks(self, test: str, message: str, names: set[str]) -> set[str]:
+        body = self._bodies.get(test)
+        return absence.missing(message, names) or (absence.probed(body, names) if body else set())
+
+    def _red_beside_stubs(self, names: set[str]) -> bool:
+        texts = {each.path: text for each in self._code if (text := stubs.stubbed(each))}
+        if not texts:
+            return False
+        files = {path: compose.store(self._git, text.encode()) for path, text in texts.items()}
+        tree = compose.overlay(self._git, self._sides["red"], files)
+        bench = Bench(self._suite, self._base, {"red": tree}, self._evidence.limit)
+        scope, tests = self._evidence.last_of("red")[0].scope, {red.test for red in self._reds}
+        for nth in (1, 2):
+            failed = bench.run("red", scope, nth).having("failed") if tests else []
+            tests &= {case.id for case in failed if not self._lacks(case.id, case.message, names)}
+        return bool(tests)
+
+    def _hidden_by_new_tests(self) -> Iterator[Finding]:
+        """Plain test files earn no whole cross run, yet one can patch the code for all the rest."""
+        evidence = self._evidence
+        if not evidence.baseline or not evidence.baseline.cases or evidence.of("cross", WHOLE):
+            return
+        if not habits.may_alter_others(self._tests):
+            return
+        bench = Bench(self._suite, self._base, self._sides, evidence.limit)
+        known = {case.id for case in losses.broken_on_cross(evidence)}
+        for nth in (1, 2):
+            bench.run("cross", WHOLE, nth)
+            crossed = replace(evidence, runs=(*evidence.runs, *bench.runs))
+            broken = [case.id for case in losses.broken_on_cross(crossed) if case.id not in known]
+            if not broken:
+                return
+        yield from about("old_test_fails", broken)
