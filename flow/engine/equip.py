@@ -14,7 +14,7 @@ from flow.errors import AgentFailed
 from flow.process import spawn
 from flow.store import files
 from flow.worktrees import environment, scratch
-from flow.worktrees.environment import overlay
+from flow.worktrees.environment import chores, overlay, target
 
 
 def job(flow: Flow, attempt: int, on_tick: Callable[[], None]) -> Job:
@@ -50,9 +50,11 @@ def require_budget(flow: Flow) -> None:
 
 
 def _writable(flow: Flow) -> tuple[Path, ...]:
-    """A snapshot adds git objects, `--old` fills a scratch checkout, and the overlay is renewed."""
-    venv = flow.worktree().admin / overlay.NAME
-    return flow.repo.common / "objects", scratch.pool_of(flow.repo), *filter(Path.is_dir, [venv])
+    """A snapshot adds git objects, `--old` fills a scratch checkout, and a run is prepared."""
+    admin, sessions = flow.worktree().admin, chores.folder(flow.repo)
+    sessions.mkdir(exist_ok=True)
+    ours = filter(Path.is_dir, [admin / overlay.NAME, admin / target.STORE, sessions])
+    return flow.repo.common / "objects", scratch.pool_of(flow.repo), *ours
 
 
 def _charge(flow: Flow, spent: Spent) -> None:

@@ -53,6 +53,11 @@ def entries(store: Path, tree: str) -> list[Entry]:
     return [Entry(path, *header.split()[1:]) for header, path in rows]
 
 
+def differing(store: Path, one: str, other: str) -> list[str]:
+    """The paths in which two trees differ."""
+    return _git(store).fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", one, other)
+
+
 def has_commit(store: Path, commit: str) -> bool:
     git = _git(store, GIT_NO_LAZY_FETCH="1")
     return git.succeeds("cat-file", "-e", f"{commit}^{{commit}}")

@@ -17,6 +17,11 @@ def untracked(checkout: Path) -> list[str]:
     return Git(checkout).fields("ls-files", "-z", "--others", "--directory")
 
 
+def visible(checkout: Path) -> list[str]:
+    """Tracked or not, but not ignored."""
+    return Git(checkout).fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+
+
 def ignored(checkout: Path, paths: Sequence[str]) -> list[str]:
     """Those of `paths` that the checkout ignores. They need not exist."""
     if not paths:

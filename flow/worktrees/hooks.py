@@ -1,8 +1,8 @@
 """Run the commands that a project configures around creating and landing."""
 
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from flow import text
@@ -19,12 +19,14 @@ class Site:
     root: Path
     branch: str
     base_branch: str
+    variables: Mapping[str, str] = field(default_factory=dict)
 
 
 def run(kind: str, commands: Sequence[str], site: Site, progress: Progress, after: str) -> None:
     """Stop at the first that fails. `after` tells the user where that leaves them."""
     env = {
         **spawn.user_env(),
+        **site.variables,
         "WT_MAIN_REPO": str(site.main),
         "WT_WORKTREE": str(site.root),
         "WT_BRANCH": site.branch,

@@ -54,7 +54,9 @@ def land(
     validate: Callable[[str], None],
     progress: Progress,
     skip_hooks: bool = False,
+    dir: str = "",
 ) -> Landed:
+    """`dir` is the folder of the package whose environment the hooks need."""
     git, record = repo.git, worktree.admin / _RECORD
     site = hooks.Site(repo.main, worktree.path, worktree.branch or "", target)
     # Landings queue, since each that overtook another would make it run its checks again.
@@ -73,7 +75,7 @@ def land(
             with locks.repository(repo):
                 forward.holder(repo, target)  # refuse before the slow checks, not after them
             if config.hooks.pre_merge and not skip_hooks:
-                _pre_merge(repo, config, site, (tree, old) if moved else None, progress)
+                _pre_merge(repo, config, site, (tree, old) if moved else None, dir, progress)
             if moved:
                 validate(tree)
             result = _result(git, old, commit, tree, strategy, message)
@@ -130,17 +132,29 @@ def _merged_tree(git: Git, old: str, commit: str, site: hooks.Site) -> str:
 
 
 def _pre_merge(
-    repo: Repo, config: Config, site: hooks.Site, merged: tuple[str, str] | None, progress: Progress
+    repo: Repo,
+    config: Config,
+    site: hooks.Site,
+    merged: tuple[str, str] | None,
+    dir: str,
+    progress: Progress,
 ) -> None:
     after = "Nothing was merged. Mend that, then run the command again."
     if merged is None:
         hooks.run("pre_merge", config.hooks.pre_merge, site, progress, after)
         return
-    from flow.worktrees import scratch
+    from flow.worktrees import environment, provision, scratch
 
     after = f"It ran on the change merged with {site.base_branch}, which has moved. {after}"
     with scratch.checkout(repo, *merged) as root:
-        hooks.run("pre_merge", config.hooks.pre_merge, replace(site, root=root), progress, after)
+        try:
+            with environment.session(repo, root, dir, config.verify, progress) as env:
+                # After the install and the build, which later runs may reuse.
+                provision.copy_files(repo, root, provision.patterns(repo, config), progress)
+                there = replace(site, root=root, variables=env)
+                hooks.run("pre_merge", config.hooks.pre_merge, there, progress, after)
+        except environment.BuildFailed as error:
+            raise HookFailed("hook_failed", f"{error.message}\n{after}") from error
 
 
 def _result(git: Git, old: str, commit: str, tree: str, strategy: Strategy, message: str) -> str:

@@ -1,31 +1,41 @@
 """Clean checkouts of exact trees, outside the repository, from a small pool.
 
 A slot is a folder with the checkout in it, and beside that the indexes that say what was written
-there. Nothing inside the checkout is trusted from one use to the next, not even its `.git`.
+there. Nothing inside the checkout is trusted from one use to the next, not even its `.git`: all
+that stays is what `products` has recorded, and that is checked before it is used.
 """
 
 import contextlib
 import hashlib
 import itertools
 import os
+import re
+import shutil
 import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from flow import config, lookup
 from flow.errors import FlowError, NeedsInput
-from flow.git import borrow, listing
+from flow.git import borrow, listing, refs
 from flow.git.repo import Repo
 from flow.git.run import GitError
 from flow.store import locks
+from flow.worktrees import products
 
 KEPT_SLOTS = 4  # more are made when all are busy, and removed after use
+_TESTS_OF = ".git/bugfix-flow-tests-of"
 
 
 @contextlib.contextmanager
-def checkout(repo: Repo, tree: str, base: str) -> Iterator[Path]:
-    """A folder that holds exactly `tree`, with HEAD at `base`, and is the block's alone."""
-    with _free_slot(pool_of(repo)) as slot:
+def checkout(repo: Repo, tree: str, base: str, tests_of: str | None = None) -> Iterator[Path]:
+    """A folder that holds exactly `tree`, with HEAD at `base`, and is the block's alone.
+
+    `tests_of` is the tree that its tests were taken from, if that has other dependencies.
+    """
+    if not re.fullmatch(r"[0-9a-f]{40,}", tree):  # what a name stands for can change
+        tree = refs.tree_of(repo.git, tree)
+    with _free_slot(pool_of(repo), _by_work(repo, tree)) as slot:
         # Named as the project is, since tools take a package's name from its folder.
         folder = slot / "tree" / (repo.main.name.removesuffix(".git") or "project")
         try:
@@ -40,7 +50,27 @@ def checkout(repo: Repo, tree: str, base: str) -> Iterator[Path]:
                 "Free some space or remove that folder, then run the command again."
             )
             raise FlowError("scratch_failed", message) from error
+        if tests_of:
+            (folder / _TESTS_OF).write_text(f"{tests_of} {base}")
         yield folder
+
+
+def tests_from(folder: Path) -> tuple[str, str] | None:
+    """The `tests_of` and the `base` of a checkout."""
+    tree, _, base = (lookup.first_line(str(folder / _TESTS_OF)) or "").partition(" ")
+    return (tree, base) if tree else None
+
+
+def tree_in(folder: Path) -> str | None:
+    return _held(folder.parents[1])
+
+
+def store(folder: Path) -> Path:
+    return folder.parents[1] / "made"
+
+
+def bytecode_folder(repo: Repo) -> Path:
+    return pool_of(repo) / "bytecode"
 
 
 def prune(repo: Repo) -> None:
@@ -49,6 +79,7 @@ def prune(repo: Repo) -> None:
     for lock in pool_of(repo).glob("*.lock"):
         with contextlib.suppress(locks.Busy), locks.claim(lock):
             _remove(lock.with_suffix(""))
+    shutil.rmtree(bytecode_folder(repo), ignore_errors=True)
 
 
 def lender(folder: Path) -> Path | None:
@@ -73,10 +104,32 @@ def _digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
 
 
+def _held(slot: Path) -> str | None:
+    return lookup.first_line(str(slot / "whole"))
+
+
+def _by_work(repo: Repo, tree: str) -> list[int]:
+    """The kept slots, easiest first. A new one comes before undoing another tree's install."""
+
+    def work(number: int) -> tuple[int, int]:
+        slot = pool_of(repo) / str(number)
+        if (held := _held(slot)) == tree:
+            return 0, 0
+        with contextlib.suppress(GitError):  # that tree may have been collected
+            if held:
+                paths = borrow.differing(repo.common, held, tree)
+                is_installed = (slot / "made" / "install").exists()
+                undoes = is_installed and any(map(products.MANIFEST.search, paths))
+                return 2 if undoes else 0, len(paths)
+        return 1, 0
+
+    return sorted(range(KEPT_SLOTS), key=work)
+
+
 @contextlib.contextmanager
-def _free_slot(pool: Path) -> Iterator[Path]:
+def _free_slot(pool: Path, preferred: Sequence[int]) -> Iterator[Path]:
     with contextlib.ExitStack() as stack:
-        for number in itertools.count():
+        for number in itertools.chain(preferred, itertools.count(KEPT_SLOTS)):
             try:
                 stack.enter_context(locks.claim(pool / f"{number}.lock"))
                 break
@@ -108,7 +161,7 @@ def _refill(repo: Repo, tree: str, base: str, slot: Path, folder: Path) -> None:
     _fill(
         repo.common, tree, base, folder, slot, stores, [repo.main, *listing.linked_worktrees(repo)]
     )
-    whole.touch()
+    whole.write_text(tree)
 
 
 def _fill(
@@ -123,7 +176,9 @@ def _fill(
     """`stores` and `checkouts` are this repository's git folders and working trees, all of them."""
     entries, settings = borrow.entries(store, tree), borrow.conversion(store)
     index = _index(slot, folder, store, entries, settings)
-    _sweep(folder, "", {entry.path: entry.kind for entry in entries} if index.exists() else {})
+    kept = products.kept(slot / "made") if folder.parents[1] == slot else {}
+    wanted = kept | {entry.path: entry.kind for entry in entries}
+    _sweep(folder, "", wanted if index.exists() else {})
     borrow.write_files(store, tree, folder, index)
     borrow.write_git_folder(store, head, folder, index, settings)
     gitlinks = [entry for entry in entries if entry.kind == "commit"]
@@ -175,7 +230,7 @@ def _sweep(folder: Path, prefix: str, wanted: dict[str, str]) -> None:
             _sweep(Path(item.path), f"{prefix}{item.name}/", wanted)
         elif kind == "commit":
             _real_folder(Path(item.path))
-        elif kind is None or item.is_dir(follow_symlinks=False) or _locked(item):
+        elif not kind or item.is_dir(follow_symlinks=False) or (kind == "blob" and _locked(item)):
             _remove(Path(item.path))
 
 

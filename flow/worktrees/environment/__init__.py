@@ -1,7 +1,7 @@
 """The environment in which a checkout's tests import that checkout.
 
-The user's own environment is borrowed and never written to. Each ecosystem has one module that
-supplies a checkout and returns the variables to change; `prepare` chooses and orders them.
+The user's own environment is never written to: a checkout borrows it, or gets its own from a
+lockfile. `plan` decides which, and `supply` carries that out.
 """
 
 import contextlib
@@ -12,11 +12,13 @@ from flow import config
 from flow.git.repo import Repo
 from flow.model import Progress
 from flow.worktrees import scratch
-from flow.worktrees.environment import chores, generated, node, overlay, python
+from flow.worktrees.environment import chores, newcomers, npm, overlay, plan, uv
 from flow.worktrees.environment.chores import BuildFailed
 from flow.worktrees.environment.fingerprint import identity
 from flow.worktrees.environment.reinstall import guard
-from flow.worktrees.environment.target import survey
+from flow.worktrees.environment.roots import PROJECT_FILES
+from flow.worktrees.environment.supply import supply
+from flow.worktrees.environment.target import Target, survey
 
 __all__ = ["BuildFailed", "commands", "guard", "identity", "installs", "prepare", "session"]
 
@@ -24,35 +26,76 @@ __all__ = ["BuildFailed", "commands", "guard", "identity", "installs", "prepare"
 def prepare(
     repo: Repo, checkout: Path, dir: str, settings: config.Verify, progress: Progress
 ) -> dict[str, str]:
-    """Supply a scratch checkout or a worktree, and return the whole environment to run it in."""
+    """Supply a checkout for somebody to work in, and return the whole environment for that.
+
+    A failed install or build is a notice, since mending it may be the work.
+    """
     target = survey(repo, checkout, dir)
     env = target.redirect_variables(overlay.outer_env())
-    node.supply(target, progress)
-    changed, roots = python.borrow(target, env)
-    generated.supply(target, roots, progress)
-    if target.is_scratch:
-        changed["CARGO_TARGET_DIR"] = str(scratch.cargo_target(target.checkout))
-    return env | changed
+    with chores.one_at_a_time(target.store):
+        try:
+            supply(target, settings, progress, env).build(env)
+        except BuildFailed as error:
+            progress.notice(f"In {checkout}: {error.message}")
+    return env
 
 
 @contextlib.contextmanager
 def session(
     repo: Repo, checkout: Path, dir: str, settings: config.Verify, progress: Progress
 ) -> Iterator[dict[str, str]]:
-    """Surrounds every run of the project's commands, and gives the environment to run them in."""
+    """Surrounds every run of the project's commands, and gives the environment to run them in.
+
+    Raises `BuildFailed`.
+    """
+    target = survey(repo, checkout, dir)
+    env = target.redirect_variables(overlay.outer_env())
     teardown = chores.Teardown(repo, checkout / dir, settings, progress)
-    env = overlay.outer_env()
-    with chores.turn(repo, settings, progress) as held, teardown.around(env):
-        env |= prepare(repo, checkout, dir, settings, progress) | held
+    with contextlib.ExitStack() as stack:
+        held = stack.enter_context(chores.turn(repo, settings, progress))
+        stack.enter_context(teardown.around(env))
+        with chores.one_at_a_time(target.store):
+            stages = supply(target, settings, progress, env)
+            if target.is_scratch and (newer := scratch.tests_from(target.checkout)):
+                folder = stack.enter_context(scratch.checkout(repo, *newer))
+                _lend(survey(repo, folder, dir), target, env, settings, progress)
+            stages.build(env)
         teardown.catch_up(env)
-        yield dict(env)
+        yield env | held
+
+
+def _lend(
+    new: Target, old: Target, env: dict[str, str], settings: config.Verify, progress: Progress
+) -> None:
+    theirs = new.redirect_variables(overlay.outer_env())
+    with contextlib.suppress(BuildFailed):  # the run of that tree will report it
+        supply(new, settings, progress, theirs)
+    newcomers.lend(new, old, (theirs.get("VIRTUAL_ENV"), env.get("VIRTUAL_ENV")))
 
 
 def commands(repo: Repo, dir: str, settings: config.Verify) -> dict[str, str]:
     """The "install" and "build" commands that checkouts get. Nothing is run."""
-    return {}
+    found = plan.detect(survey(repo, repo.main, dir), settings, overlay.outer_env())
+    both = {
+        "install": " && ".join(recipe.command for recipe in found.installs),
+        "build": found.build.command if found.build else "",
+    }
+    return {kind: command for kind, command in both.items() if command}
 
 
 def installs(repo: Repo, dir: str, settings: config.Verify) -> bool:
     """Whether a tree whose dependencies differ is run with its own."""
-    return False
+    if settings.setup:
+        return True
+    target, env = survey(repo, repo.main, dir), overlay.outer_env()
+    names = ("Cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.gradle.kts")
+    if any(str(Path(dir, name)) in target.tracked for name in names):
+        return True  # their test commands fetch what is needed
+    if uv.recipe(target, env):
+        return True
+    is_python = any(str(Path(dir, name)) in target.tracked for name in PROJECT_FILES)
+    return (
+        not is_python
+        and (top := npm.root(target)) is not None
+        and npm.can_install(target, top, env)
+    )

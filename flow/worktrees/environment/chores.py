@@ -23,7 +23,6 @@ class BuildFailed(FlowError):
     """An install or a build failed. `output` has the command and the end of what it said."""
 
     def __init__(self, kind: str, command: str, how: str, said: str) -> None:
-        self.problem = f"could not start, since the {kind} {how}"
         self.output = f"$ {command}\n{said}".rstrip()
         key = "setup" if kind == "install" else kind
         remedy = f"Mend that, or give another command as `{key}` under [verify]"
@@ -44,6 +43,11 @@ def run(kind: str, command: str, cwd: Path, env: Mapping[str, str], timeout: flo
 
 def folder(repo: Repo) -> Path:
     return repo.control / "sessions"
+
+
+def one_at_a_time(store: Path) -> contextlib.AbstractContextManager[None]:
+    """An agent may start several runs in its worktree at once, and each would install."""
+    return locks.wait(store / "lock", lambda _: tree.raise_if_stopped())
 
 
 @contextlib.contextmanager

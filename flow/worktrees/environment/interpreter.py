@@ -15,6 +15,7 @@ import msgspec
 from flow.errors import FlowError, NeedsInput
 from flow.git.repo import Repo
 from flow.process import spawn
+from flow.worktrees.environment import poetry
 
 VENV_NAMES = (".venv", "venv")
 
@@ -98,6 +99,7 @@ def candidates(main: Path, dir: str, env: Mapping[str, str]) -> list[Path]:
     if env.get("CONDA_PREFIX") and env.get("CONDA_DEFAULT_ENV") != "base":
         active.append(Path(env["CONDA_PREFIX"]))
     inactive = [folder / name for folder in upwards(main, dir) for name in VENV_NAMES]
+    inactive += [venv for folder in upwards(main, dir) for venv in poetry.venvs(folder, env)]
     for venv in (*active, *filter(is_venv, inactive)):
         if os.path.lexists(python := venv.absolute() / "bin" / "python"):
             return [_lender(python)]

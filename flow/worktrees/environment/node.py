@@ -1,7 +1,7 @@
 """Give a checkout the main checkout's `node_modules`, with workspace links turned towards it.
 
-A worktree gets a copy, since an agent installs and edits there. A scratch checkout is made anew
-for each run, so it gets a link for each package.
+A worktree gets a copy, since an agent installs and edits there. A scratch checkout is supplied
+anew for each run, so it gets a link for each package.
 """
 
 import json
@@ -26,12 +26,23 @@ def folders(target: Target) -> list[Path]:
     return [path for path in found if path.name == MODULES and (target.repo.main / path).is_dir()]
 
 
-def supply(target: Target, progress: Progress) -> None:
+def supply(
+    target: Target,
+    progress: Progress,
+    *,
+    outside: Path | None = None,
+    copy: bool = False,
+    fill: bool = False,
+) -> None:
+    """`outside` has its own install. With `fill`, a folder that a build has begun is completed."""
+    links = target.is_scratch and not copy
     for folder in folders(target):
         source, place = target.repo.main / folder, target.checkout / folder
-        if os.path.lexists(place) or not place.parent.is_dir() or place != place.resolve():
+        is_taken = os.path.lexists(place) and not (links and fill and place.is_dir())
+        is_own = outside is not None and folder.is_relative_to(outside)
+        if is_taken or is_own or not place.parent.is_dir() or place != place.resolve():
             continue
-        if target.is_scratch:
+        if links:
             hide(place)
             _link_packages(target, source, place)
         else:
@@ -54,6 +65,8 @@ def _link_packages(target: Target, source: Path, place: Path) -> None:
     # Node follows a link before it looks for a package's own dependencies.
     copied = _dependents(own, found) | {".bin"}
     for name, path in found.items():
+        if os.path.lexists(place / name):
+            continue
         if "/" in name:
             (place / name).parent.mkdir(exist_ok=True)
         if name in copied or path.is_symlink() or not path.is_dir():

@@ -5,48 +5,60 @@ It lives in the checkout's git folder: out of every snapshot, and gone with the 
 """
 
 import contextlib
+import json
 import os
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from flow import lookup
 from flow.errors import NeedsInput
 from flow.process import spawn
 from flow.store import files
-from flow.worktrees.environment import interpreter, startup
+from flow.worktrees import scratch
+from flow.worktrees.environment import bytecode, interpreter, startup
 from flow.worktrees.environment.interpreter import Python
 from flow.worktrees.environment.target import SEARCH_PATHS, Target, hide
 
 NAME = "bugfix-flow-env"
 _MODULE = "_bugfix_flow_startup"
 _LONGEST_SHEBANG = 127
+_REPLACED = "BUGFIX_FLOW_REPLACED"
 
 
 def outer_env() -> dict[str, str]:
     """Our environment, less the overlay that we are in when an agent runs us."""
     env = spawn.untrusted_env()
+    replaced = json.loads(env.pop(_REPLACED, "{}"))
+    if venv := replaced.pop("", None):
+        entries = env.get("PATH", "").split(os.pathsep)
+        env["PATH"] = os.pathsep.join(entry for entry in entries if entry != f"{venv}/bin")
+    env = {name: value for name, value in (env | replaced).items() if value is not None}
     for name in env.keys() & SEARCH_PATHS:
         entries = env[name].split(os.pathsep)
         env[name] = os.pathsep.join(entry for entry in entries if Path(entry).parent.name != NAME)
     return env
 
 
+def undoable(changed: Mapping[str, str], env: Mapping[str, str]) -> dict[str, str]:
+    """`changed`, with a note from which `outer_env` gets the user's own environment back."""
+    note = {name: env.get(name) for name in ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")}
+    return {**changed, _REPLACED: json.dumps({**note, "": changed["VIRTUAL_ENV"]})}
+
+
 def make(target: Target, python: Python, roots: Sequence[Path]) -> Path:
-    folder = Path(lookup.git_dir(str(target.checkout)) or target.checkout / ".git").resolve() / NAME
+    folder = target.git_folder / NAME
     if os.pathsep in str(folder):
         raise NeedsInput(
             "colon_in_path",
             f"{folder} cannot be put on PATH, since it has a colon in it. Rename that folder.",
         )
     settings = _settings(python)
-    if interpreter.read(folder / "pyvenv.cfg") != settings:
+    if interpreter.read(folder / "pyvenv.cfg") not in ("", settings):
         shutil.rmtree(folder, ignore_errors=True)
     _put(folder / "pyvenv.cfg", settings)
     _add_startup(folder, target, python, roots)
     _add_programs(folder / "bin", python)
-    _stand_in(folder, target, python)
     return folder
 
 
@@ -69,8 +81,20 @@ def _add_startup(folder: Path, target: Target, python: Python, roots: Sequence[P
     _put(site / f"{_MODULE}.py", source)
     _put(site / f"zz{_MODULE}.pth", f"import {_MODULE}\n")
     _put(hooks / f"{_MODULE}.py", source)
+    add_to_site(site, target)
     chain = f"import {_MODULE}\n{_MODULE}.run_next_sitecustomize({str(hooks)!a})\n"
     _put(hooks / "sitecustomize.py", chain)
+
+
+def add_to_site(site: Path, target: Target, roots: Sequence[Path] = ()) -> None:
+    """Source roots for the end of the path, and in a scratch checkout the cache of bytecode."""
+    lines = [str(target.checkout / root) for root in roots]
+    if target.is_scratch:
+        (cache := scratch.bytecode_folder(target.repo)).mkdir(exist_ok=True)
+        source = Path(bytecode.__file__).read_text(encoding="utf-8") + f"begin({str(cache)!a})\n"
+        _put(site / "_bugfix_flow_bytecode.py", source)
+        lines.append("import _bugfix_flow_bytecode")
+    _put(site / "_bugfix_flow.pth", "".join(f"{line}\n" for line in lines))
 
 
 def _add_programs(bin: Path, python: Python) -> None:
@@ -86,14 +110,14 @@ def _add_programs(bin: Path, python: Python) -> None:
     for program in Path(python.scripts).glob("*"):
         if os.path.lexists(bin / program.name) or program.name.lower().startswith("activate"):
             continue
-        if (body := _script_body(program, real, whole)) is not None:
-            (bin / program.name).write_bytes(_shebang(bin / "python") + body)
+        if (body := script_body(program, real, whole)) is not None:
+            (bin / program.name).write_bytes(shebang(bin / "python") + body)
             (bin / program.name).chmod(0o755)
         elif whole:
             _link(bin / program.name, real if program.resolve() == real else program)
 
 
-def _script_body(program: Path, python: Path, in_venv: bool) -> bytes | None:
+def script_body(program: Path, python: Path, in_venv: bool) -> bytes | None:
     """What follows the lines that start the borrowed Python, if `program` has such lines."""
     with contextlib.suppress(OSError), program.open("rb") as file:
         first = file.readline(1024).strip()
@@ -107,7 +131,7 @@ def _script_body(program: Path, python: Path, in_venv: bool) -> bytes | None:
     return None
 
 
-def _shebang(python: Path) -> bytes:
+def shebang(python: Path) -> bytes:
     path = os.fsencode(python)
     if len(path) + 2 < _LONGEST_SHEBANG and len(path.split()) == 1:
         return b"#!" + path + b"\n"
@@ -115,7 +139,7 @@ def _shebang(python: Path) -> bytes:
     return os.fsencode(f"#!/bin/sh\n'''exec' {shlex.quote(str(python))} \"$0\" \"$@\"\n' '''\n")
 
 
-def _stand_in(folder: Path, target: Target, python: Python) -> None:
+def stand_in(folder: Path, target: Target, python: Python) -> None:
     """Make `.venv/bin/pytest` work in the checkout, where it works in the main one."""
     main = target.repo.main
     names = [

@@ -1,13 +1,14 @@
-"""Borrow the user's Python for a checkout, and check that it imports that checkout."""
+"""Give a checkout the user's Python or its own, and check that it imports that checkout."""
 
 import json
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from flow.errors import NeedsInput
 from flow.process import spawn
-from flow.worktrees.environment import fingerprint, interpreter, overlay, reinstall, roots
+from flow.worktrees.environment import dists, fingerprint, interpreter, overlay, reinstall, roots
 from flow.worktrees.environment.interpreter import Python
 from flow.worktrees.environment.target import Target
 
@@ -19,32 +20,68 @@ import json
 from importlib.util import find_spec
 print("\\n" + json.dumps({name: getattr(find_spec(name), "origin", None) for name in sys.argv[1:]}))
 """
+# Bytecode is trusted by its source's size and whole second, so none may exist for the tree.
+_NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 _checked: set[object] = set()
 
 
-def borrow(target: Target, env: Mapping[str, str]) -> tuple[dict[str, str], tuple[Path, ...]]:
-    """The variables to change, and the source roots."""
-    # Bytecode is trusted by its source's size and whole second, so none may exist for the tree.
-    changed = {"PYTHONDONTWRITEBYTECODE": "1"}
-    _drop_bytecode(target, env)
-    python = interpreter.find(target.repo, target.dir, env) if target.has_python else None
-    if not python:
-        return changed, ()
-    sources = roots.find(target, python)
-    folder = overlay.make(target, python, sources.roots)
-    lent = [python.scripts] if python.is_venv else []
-    changed |= {
-        "VIRTUAL_ENV": str(folder),
-        "PATH": _joined(str(folder / "bin"), *lent, env.get("PATH", os.defpath)),
-        "PYTHONPATH": _joined(str(folder / "startup"), env.get("PYTHONPATH", "")),
-    }
-    if "UV_PROJECT_ENVIRONMENT" in env:
-        changed["UV_PROJECT_ENVIRONMENT"] = str(folder)
-    key = (python, sources, env.get("PYTHONPATH"), tuple(fingerprint.packages(python)))
-    if sources.names and key not in _checked:
-        _check(target, python, sources.names, folder, {**env, **changed})
-        _checked.add(key)
-    return changed, sources.roots
+class Supply:
+    """One checkout's Python. `borrow` and `own` return the variables to change."""
+
+    def __init__(self, target: Target, env: Mapping[str, str]) -> None:
+        self._target, self._env = target, env
+        _drop_bytecode(target, env)
+        self._python = interpreter.find(target.repo, target.dir, env) if target.has_python else None
+        self._sources = roots.find(target, self._python) if self._python else roots.NONE
+        self.roots = self._sources.roots
+
+    def borrow(self, *, stand_in: bool) -> dict[str, str]:
+        target, python, env = self._target, self._python, self._env
+        if not python:
+            return dict(_NO_BYTECODE)
+        folder = overlay.make(target, python, self.roots)
+        if stand_in:
+            overlay.stand_in(folder, target, python)
+        lent = [python.scripts] if python.is_venv else []
+        changed = self._activate(folder, *lent)
+        changed["PYTHONPATH"] = _joined(str(folder / "startup"), env.get("PYTHONPATH", ""))
+        # Or `uv run` would install into a `.venv` that is, or leads to, the user's.
+        has_venv = os.path.lexists(target.checkout / target.dir / ".venv")
+        if "UV_PROJECT_ENVIRONMENT" in env or (has_venv and self._has("uv.lock")):
+            changed["UV_PROJECT_ENVIRONMENT"] = str(folder)
+        return overlay.undoable(changed, env)
+
+    def own(self, venv: Path) -> dict[str, str]:
+        changed = self._activate(venv) | {"UV_PROJECT_ENVIRONMENT": str(venv)}
+        changed["PYTHONPATH"] = self._env.get("PYTHONPATH", "")
+        # Through a hard link, an edit to an installed file would reach uv's cache and the user's
+        # copy. On macOS uv makes clones.
+        if sys.platform != "darwin":
+            changed["UV_LINK_MODE"] = "copy"
+        return overlay.undoable(changed, self._env)
+
+    def _activate(self, venv: Path, *more: str) -> dict[str, str]:
+        path = _joined(str(venv / "bin"), *more, self._env.get("PATH", os.defpath))
+        changed = {**_NO_BYTECODE, "VIRTUAL_ENV": str(venv), "PATH": path}
+        # Poetry uses the active environment, unless conda's base is active too.
+        if self._env.get("CONDA_DEFAULT_ENV") == "base" and self._has("poetry.lock"):
+            changed |= {"CONDA_DEFAULT_ENV": "", "CONDA_PREFIX": ""}
+        return changed
+
+    def _has(self, name: str) -> bool:
+        folders = interpreter.upwards(Path(), self._target.dir)
+        return any(str(folder / name) in self._target.tracked for folder in folders)
+
+    def finish(self, own: Path | None, env: Mapping[str, str]) -> None:
+        """Once all is installed, check that the project is imported from this checkout."""
+        if own and (site := dists.site(own)):
+            overlay.add_to_site(site, self._target, self.roots)
+        if (python := self._python) and self._sources.names:
+            installed = tuple(fingerprint.packages(python))
+            key = (python, self._sources, self._env.get("PYTHONPATH"), installed, bool(own))
+            if key not in _checked:
+                _check(self._target, python, self._sources.names, Path(env["VIRTUAL_ENV"]), env)
+                _checked.add(key)
 
 
 def _joined(*paths: str) -> str:

@@ -22,6 +22,9 @@ class Sources:
     names: frozenset[str]  # each must be imported from the checkout
 
 
+NONE = Sources((), frozenset())
+
+
 def find(target: Target, python: Python) -> Sources:
     folders = interpreter.upwards(Path(), target.dir)
     roots = [root for folder in folders for root in _conventional(folder, target.tracked)]

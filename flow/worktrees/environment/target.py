@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from flow import lookup
 from flow.git import listing
 from flow.git.repo import Repo
+from flow.worktrees import scratch
 from flow.worktrees.environment import startup
 
 SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH")
+STORE = "bugfix-flow-made"
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,15 @@ class Target:
     @property
     def is_main(self) -> bool:
         return self.checkout == self.repo.main
+
+    @property
+    def git_folder(self) -> Path:
+        return Path(lookup.git_dir(str(self.checkout)) or self.checkout / ".git").resolve()
+
+    @property
+    def store(self) -> Path:
+        """Where its install and its build are recorded."""
+        return scratch.store(self.checkout) if self.is_scratch else self.git_folder / STORE
 
     @property
     def has_python(self) -> bool:

@@ -1,0 +1,124 @@
+"""Install and build a checkout, unless it still has what the same inputs made."""
+
+import contextlib
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from flow.git import listing
+from flow.model import Progress
+from flow.worktrees import products, scratch
+from flow.worktrees.environment import chores, fingerprint, overlay
+from flow.worktrees.environment.plan import Plan
+from flow.worktrees.environment.recipe import Recipe
+from flow.worktrees.environment.target import Target
+from flow.worktrees.products import MANIFEST, Made
+
+_INSTALLED = ("node_modules", ".venv", "__pycache__", ".bugfix-flow")
+
+
+class Stages:
+    """Making one removes from a scratch checkout whatever is out of date."""
+
+    def __init__(self, target: Target, plan: Plan, timeout: float, progress: Progress) -> None:
+        self._target, self._plan, self._timeout, self._progress = target, plan, timeout, progress
+        self._keys: dict[str, str] = {}
+        if plan.installs or plan.build:
+            theirs = fingerprint.identity(target.repo, target.dir)
+            self._keys["install"] = key = _digest(theirs, plan.installs, self._install_inputs())
+            if plan.build:
+                self._keys["build"] = _digest(key, plan.build, self._build_inputs())
+        self.must_install = not self._is_current("install", bool(plan.installs))
+        self.must_build = not self._is_current("build", bool(plan.build), self.must_install)
+
+    def _is_current(self, stage: str, wanted: bool, outdated: bool = False) -> bool:
+        target = self._target
+        if made := products.load(target.store, stage):
+            fits = wanted and not outdated and made.key == self._keys[stage]
+            if fits and made.is_intact(target.checkout):
+                return True
+            if target.is_scratch:
+                products.discard(target.checkout, made.added, target.tracked)
+                (target.store / stage).unlink()
+        return not wanted
+
+    def _install_inputs(self) -> list[object]:
+        target, recipes = self._target, self._plan.installs
+        if not recipes:
+            return []
+        extra = (recipe.also_reads for recipe in recipes if recipe.also_reads)
+        pattern = re.compile("|".join([MANIFEST.pattern, *extra]))
+        # The script that a command names says what is installed as much as a lockfile does.
+        named = {os.path.normpath(one.root / w) for one in recipes for w in one.command.split()}
+        paths = sorted(path for path in target.tracked if path in named or pattern.search(path))
+        # Some editable installs list the packages that they found.
+        packages = sorted(path for path in target.tracked if path.endswith("/__init__.py"))
+        found = [(path, _content(target.checkout / path)) for path in paths]
+        return [found, [path for path in packages if _is_top_package(path, target)]]
+
+    def _build_inputs(self) -> object:
+        """Every file: a build may compile the tests too."""
+        checkout = self._target.checkout
+        if self._target.is_scratch:
+            return scratch.tree_in(checkout), scratch.tests_from(checkout)
+        paths = listing.visible(checkout)
+        found = [(path, products.date(checkout / path)) for path in paths]
+        inner = (f"{path}/" for path, dated in found if dated == products.FOLDER)
+        return found, [sorted(products.walk(checkout, _INSTALLED, prefix)) for prefix in inner]
+
+    @contextlib.contextmanager
+    def installing(self) -> Iterator[None]:
+        """What the block writes is the install."""
+        target, key = self._target, self._keys["install"]
+        if target.is_scratch:
+            before = self._survey()
+            yield
+            self._clear_outputs()  # an install's own scripts may have built
+            made = products.difference(key, before, self._survey())
+        else:  # the agent may install more, so only the folders are watched
+            places = [place for recipe in self._plan.installs for place in recipe.makes[:1]]
+            claimed = dict.fromkeys(places, products.FOLDER)
+            products.save(target.store, "install", Made("", claimed))
+            yield
+            made = Made(key, {place: products.date(target.checkout / place) for place in places})
+        products.save(target.store, "install", made)
+
+    def build(self, env: Mapping[str, str]) -> None:
+        if self._plan.build and self.must_build:
+            (self._target.store / "build").unlink(missing_ok=True)
+            before = self._survey()
+            self.run("build", self._plan.build, env)
+            made = products.difference(self._keys["build"], before, self._survey())
+            products.save(self._target.store, "build", made)
+
+    def run(self, kind: str, recipe: Recipe, env: Mapping[str, str]) -> None:
+        self._progress.action(f"{kind}: {recipe.command}")
+        cwd, env = self._target.checkout / recipe.root, {**env, **recipe.variables}
+        chores.run(kind, recipe.command, cwd, env, self._timeout)
+
+    def _clear_outputs(self) -> None:
+        checkout = self._target.checkout
+        for output in self._plan.build.makes if self._plan.build else ():
+            inside = dict(products.walk(checkout, prefix=f"{output}/"))
+            products.discard(checkout, [output, *inside], self._target.tracked)
+
+    def _survey(self) -> products.Dates:
+        checkout = self._target.checkout
+        if not self._target.is_scratch:
+            return dict(products.walk(checkout, _INSTALLED))
+        lent = products.walk(checkout, prefix=f".git/{overlay.NAME}/")
+        return dict(products.walk(checkout)) | dict(lent)
+
+
+def _is_top_package(path: str, target: Target) -> bool:
+    return str(Path(path).parent.parent / "__init__.py") not in target.tracked
+
+
+def _content(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
