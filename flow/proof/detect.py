@@ -3,17 +3,18 @@
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from flow import lookup
-from flow.proof import detect_node
+from flow.proof import detect_native, detect_node
 from flow.worktrees import scratch
 from flow.worktrees.environment import interpreter, overlay
 from flow.worktrees.environment.interpreter import read
 from flow.worktrees.environment.roots import PROJECT_FILES
 
-_MANIFESTS = (*PROJECT_FILES, "package.json", "Cargo.toml", "go.mod")
+_MANIFESTS = (*PROJECT_FILES, "package.json", "manage.py", *detect_native.MANIFESTS)
 _PYTEST_SETTINGS = {
     "pytest.ini": "",
     ".pytest.ini": "",
@@ -22,6 +23,7 @@ _PYTEST_SETTINGS = {
     "setup.cfg": "[tool:pytest]",
     "tox.ini": "[pytest]",
 }
+_MANAGERS = {"uv": "uv run --frozen python", "poetry": "poetry run python"}
 _TEST_FILE = re.compile(r"test_\w*\.py|\w+_test\.py|tests?\.py")
 _NOT_SEARCHED = {"__pycache__", "build", "dist", "node_modules", "site-packages", "vendor"}
 
@@ -34,16 +36,19 @@ def package_dir(checkout: Path, start: Path) -> str:
     folders = interpreter.upwards(checkout, str(start.relative_to(checkout)))
     found = next((folder for folder in folders if _is_package(folder)), checkout)
     for above in folders[folders.index(found) + 1 :]:
-        if _is_member(found, above):
+        if _is_member(found, above) or detect_native.includes(above, found):
             found = above
     return "/".join(found.relative_to(checkout).parts)
 
 
 def test_command(folder: Path) -> str | None:
-    # Beside a Python project's files, a package.json is for its assets.
-    is_python = _wants_pytest(folder) or any((folder / name).is_file() for name in PROJECT_FILES)
-    node = detect_node.test_command
-    detectors = (_python, node, _make) if is_python else (node, _python, _make)
+    # Beside another language's project files, a package.json is for its assets.
+    marks = (*PROJECT_FILES, "manage.py")
+    is_python = _wants_pytest(folder) or any((folder / name).is_file() for name in marks)
+    others = (detect_native.test_command, detect_node.test_command)
+    if "napi" in detect_node.package_json(folder):  # a Node addon, tested from JavaScript
+        others = (others[1], others[0])
+    detectors = (_python, *others, _make) if is_python else (*others, _python, _make)
     return next((command for detect in detectors if (command := detect(folder))), None)
 
 
@@ -102,15 +107,30 @@ def _make(folder: Path) -> str | None:
 
 
 def _python(folder: Path) -> str | None:
-    tests = list(_test_files(folder))
-    if not (tests or _wants_pytest(folder)):
+    tests, wants_pytest = list(_test_files(folder)), _wants_pytest(folder)
+    is_django = "django" in read(folder / "manage.py").lower()
+    if not (tests or wants_pytest or is_django):
         return None
-    programs = interpreter.candidates(*_main_checkout(folder), overlay.outer_env())
-    python = "python3" if programs and programs[0].name == "python3" else "python"
+    python, has_pytest = _interpreter(folder)
+    # Without settings of its own, pytest cannot set Django up.
+    if is_django and not wants_pytest:
+        return f"{python} manage.py test"
     # unittest would pass over tests that are plain functions, and call the rest a success.
-    if (programs and _has_pytest(programs[0])) or not _suit_unittest(folder, tests):
+    if has_pytest or not _suit_unittest(folder, tests):
         return f"{python} -m pytest"
-    return shlex.join([python, "-m", "unittest", "discover", *_discovery(folder, tests)])
+    return f"{python} -m unittest " + shlex.join(["discover", *_discovery(folder, tests)])
+
+
+def _interpreter(folder: Path) -> tuple[str, bool]:
+    """How the project's Python is started, and whether it has pytest."""
+    env = overlay.outer_env()
+    for manager, python in _MANAGERS.items():
+        lock = folder / f"{manager}.lock"
+        if lock.is_file() and shutil.which(manager, path=env.get("PATH")):
+            return python, bool(re.search(r'(?m)^name = "pytest"', read(lock)))
+    programs = interpreter.candidates(*_main_checkout(folder), env)
+    python = "python3" if programs and programs[0].name == "python3" else "python"
+    return python, bool(programs) and _has_pytest(programs[0])
 
 
 def _wants_pytest(folder: Path) -> bool:

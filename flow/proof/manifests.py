@@ -66,6 +66,11 @@ _FORMATS = {
         _dump_toml,
         lambda _: [("tool", name) for name in ("pytest", "coverage", "tox")],
     ),
+    "Cargo.toml": _Format(
+        tomllib.loads,
+        _dump_toml,
+        lambda _: [("dev-dependencies",), ("test",), ("profile", "test")],
+    ),
     "setup.cfg": _Format(
         _load_ini,
         _dump_ini,

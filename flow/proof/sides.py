@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from flow.proof import shell
+from flow.proof.rust_source import TEST_MODULE
 
 Kind = Literal["code", "tests", "support"]  # support: helpers, data and the runner's settings
 
@@ -13,7 +14,7 @@ _SCRIPT = r"[cm]?[jt]sx?"
 _NAMED_AS_TESTS = re.compile(
     rf"""(^|/)( test_[^/]*\.(py|sh|rb|c|cc|cpp) | tests?\.(py|{_SCRIPT})
               | [^/]*_(test|spec)\.(py|sh|rb|go|c|cc|cpp|exs|dart|{_SCRIPT})
-              | [^/]*\.(test|spec)\.{_SCRIPT} | [^/]*\.bats )$""",
+              | [^/]*\.(test|spec)\.{_SCRIPT} | [^/]*\.bats | {TEST_MODULE}\.rs )$""",
     re.VERBOSE,
 )
 # Inside a test folder, these languages give test files no special name.

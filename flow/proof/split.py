@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from flow.git import compose, refs
 from flow.git.compose import Entry
 from flow.git.run import Git
-from flow.proof import manifests, sources
+from flow.proof import go_source, manifests, rust_source, sources
 from flow.proof.results import WHOLE, Scope, Side
 from flow.proof.sides import Sides
 from flow.proof.suite import Suite
 
 _IMPORT = re.compile(r"\b(import|require|from|source|load|pytest_plugins)\b")
-_INLINE_TEST = re.compile(rb"^[ \t]*(?:>>> |#\[(?:\w+::)?test\b|assert(?:_eq|_ne)?!).*", re.M)
+_INLINE_TEST = re.compile(rb"^[ \t/!]*(?:>>> |#\[(?:\w+::)?test\b|assert(?:_eq|_ne)?!).*", re.M)
+_FINDERS = {".go": go_source.written_tests, ".rs": rust_source.written_tests}
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ class _File:
         kind = sides.kind(path)
         self.is_plain, self._unreadable = kind == "tests", False
         self.red, self.cross = (old, new) if kind == "code" else (new, old)
-        if kind == "code" and manifests.is_shared(path):
+        self._is_rust = path.endswith(".rs") and bool(old and new)
+        if kind == "code" and (self._is_rust or manifests.is_shared(path)):
             try:
                 self.red, self.cross = self._mix(old, new), self._mix(new, old)
             except manifests.Unreadable:
@@ -112,7 +114,10 @@ class _File:
 
     def _mix(self, code: Entry | None, tests: Entry | None) -> Entry | None:
         ours, theirs = compose.read(self._git, code), compose.read(self._git, tests)
-        mixed = manifests.mix(self.path, ours, theirs)
+        if self._is_rust:
+            mixed = rust_source.mix(ours, theirs)
+        else:
+            mixed = manifests.mix(self.path, ours, theirs)
         if mixed in (ours, theirs):
             return code if mixed == ours else tests
         return compose.store(self._git, mixed)
@@ -124,8 +129,10 @@ class _File:
         return compose.read(self._git, self.new)
 
     def written(self) -> dict[str, sources.Written]:
-        if self.new and (self.is_plain or self.path.endswith(".py")):
-            return sources.written_tests(self.path, self._before(), self._after())
+        extension = posixpath.splitext(self.path)[1]
+        if self.new and (self.is_plain or extension in (".py", ".rs")):
+            find = _FINDERS.get(extension, sources.written_tests)
+            return find(self.path, self._before(), self._after())
         return {}
 
     def changes_dependencies(self) -> bool:
@@ -137,6 +144,7 @@ class _File:
     def is_entangled(self) -> bool:
         if self._unreadable or not self.path.endswith((".py", ".rs", ".rst", ".md", ".txt")):
             return self._unreadable
-        return not set(_INLINE_TEST.findall(self._after())) <= set(
-            _INLINE_TEST.findall(self._before())
-        )
+        before, after = self._before(), self._after()
+        if self._is_rust:
+            before, after = rust_source.code_of(before), rust_source.code_of(after)
+        return not set(_INLINE_TEST.findall(after)) <= set(_INLINE_TEST.findall(before))

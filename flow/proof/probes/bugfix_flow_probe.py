@@ -7,6 +7,7 @@ import os
 import sys
 
 REQUEST = "BUGFIX_FLOW_PROBE"
+DJANGO_RUNNER = "BUGFIX_FLOW_DJANGO_RUNNER"  # what the command gave as --testrunner
 CANARY = "test_bugfix_flow_canary"
 CANARY_SAYS = "bugfix-flow added this test to see that a failure is reported. It has to fail."
 LONGEST_MESSAGE = 2000

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import re
 import sys
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
 else:
     import bugfix_flow_probe as shared
 
+probe = shared.Probe()
+probe.hide()
+atexit.register(probe.close)
+
 
 class Canary(unittest.TestCase):
     def test_bugfix_flow_canary(self) -> None:
@@ -24,7 +29,7 @@ def locate(test: Any) -> tuple[str, str]:
     """A test's id, in the form that pytest gives it, and its file."""
     kind = type(test)
     if kind.__module__ == "unittest.loader":  # it stands for a module that did not load
-        file = find_module(test._testMethodName)
+        file = find_module(test._testMethodName, str(getattr(test, "_exception", "")))
         return file, file
     path = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
     file = probe.relative(os.path.realpath(path)) if path else ".."
@@ -33,7 +38,11 @@ def locate(test: Any) -> tuple[str, str]:
     return "::".join((file, kind.__qualname__, test.id().rpartition(f"{kind.__name__}.")[2])), file
 
 
-def find_module(name: str) -> str:
+def find_module(name: str, error: str) -> str:
+    # Asked for by a dotted name, a module is known only by its last part, and by the traceback.
+    first = re.search(r'File "(.*)", line \d+, in <module>', error)
+    if first and os.path.basename(first[1]) == name + ".py":
+        return probe.relative(os.path.realpath(first[1]))
     for folder in sys.path:
         stem = os.path.join(os.path.realpath(folder), *name.split("."))
         for path in (stem + ".py", stem):
@@ -126,12 +135,9 @@ class Runner(unittest.TextTestRunner):
 
 
 if __name__ == "__main__":
-    probe = shared.Probe()
-    probe.hide()
     probe.emit("start")
     sys.argv[0] = "python -m unittest"
     unittest.main(module=None, testRunner=Runner, exit=False)
     probe.check_imports()
     probe.emit("finish")
-    probe.close()
     sys.exit(int(Result.has_failed))

@@ -1,40 +1,71 @@
-"""A command that writes JUnit XML to its `{report}` placeholder."""
+"""A command that writes JUnit XML: to `{report}`, to `verify.junit`, or as Maven and Gradle do."""
 
-from xml.etree import ElementTree
+import os
+import re
+from functools import cache
+from pathlib import Path
 
-from flow.proof.results import Case
-from flow.proof.runners.base import NO_REPORT, Report, Runner
+from flow.proof import shell
+from flow.proof.runners.base import NO_REPORT, Job, Report, Runner
+from flow.proof.runners.junit_xml import Reader
 
 _FILE = ".bugfix-flow-report.xml"  # in the checkout, where a container can write it too
-_LONGEST_MESSAGE = 2000
+_USUAL = {
+    ("mvn", "mvnw"): "**/target/*-reports/TEST-*.xml",
+    ("gradle", "gradlew"): "**/build/test-results/**/TEST-*.xml",
+}
+_COMPILE_ERROR = re.compile(r"COMPILATION ERROR|> Compilation (failed|error)")
 
 
 class JUnit(Runner):
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._pattern = _FILE if "{report}" in job.command else job.junit or _usual(job.command)
+        self._stale: set[tuple[Path, int, int]] = set()
+        self._compiles = True
+
     @staticmethod
     def accepts(command: str) -> bool:
-        return "{report}" in command
+        return "{report}" in command or bool(_usual(command))
 
     def set_up(self) -> None:
-        self.tear_down()  # a report that came with the tree is no result
+        self.tear_down()
+        self._stale = self._reports()  # not removed, since a glob may match the user's own files
         self.command = self.command.replace("{report}", _FILE)
 
-    def read(self, code: int) -> Report:
+    def _reports(self) -> set[tuple[Path, int, int]]:
+        """Each with what changes when it is written, even if its mtime is set back."""
+        base = Path("/") if self._pattern.startswith("/") else self.job.cwd
         try:
-            root = ElementTree.parse(self.job.cwd / _FILE).getroot()
-        except (OSError, ElementTree.ParseError):
-            return Report(problem=NO_REPORT, started=code not in (126, 127))
-        return Report([_case(element) for element in root.iter("testcase")])
+            files = list(filter(Path.is_file, base.glob(self._pattern.lstrip("/"))))
+        except (ValueError, IndexError):  # no pattern that a file could match
+            return set()
+        return {(file, (found := file.stat()).st_ctime_ns, found.st_ino) for file in files}
+
+    def on_line(self, line: str) -> None:
+        self._compiles = self._compiles and not _COMPILE_ERROR.search(line, 0, 200)
+
+    def read(self, code: int) -> Report:
+        reader = Reader(cache(self._locate))
+        whole = [reader.read(file) for file, *_ in sorted(self._reports() - self._stale)]
+        if code and not self._compiles:  # other modules may have reported before this one broke
+            return Report(reader.cases, "did not compile")
+        if not whole:
+            where = "" if self._pattern == _FILE else f" at {self._pattern}"
+            return Report(problem=NO_REPORT + where, started=code not in (126, 127))
+        return Report(reader.cases, "" if all(whole) else "left a report that is not valid XML")
+
+    def _locate(self, name: str) -> str:
+        for base in (self.job.cwd, self.job.checkout):
+            path = Path(os.path.normpath(base / name))
+            if path.is_relative_to(self.job.checkout) and os.path.isfile(path):
+                return str(path.relative_to(self.job.checkout))
+        return ""
 
     def tear_down(self) -> None:
         (self.job.cwd / _FILE).unlink(missing_ok=True)
 
 
-def _case(element: ElementTree.Element) -> Case:
-    name = "::".join(filter(None, (element.get("classname"), element.get("name"))))
-    for child in element:
-        if child.tag in ("failure", "error"):
-            message = child.get("message") or child.text or ""
-            return Case(name, "failed", message=message[:_LONGEST_MESSAGE])
-    if (skipped := element.find("skipped")) is not None:
-        return Case(name, "xfailed" if "xfail" in skipped.get("type", "") else "skipped")
-    return Case(name, "passed")
+def _usual(command: str) -> str:
+    found = (pattern for names, pattern in _USUAL.items() if shell.runs_here(command, *names))
+    return next(found, "")

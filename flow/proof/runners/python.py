@@ -1,4 +1,4 @@
-"""pytest and unittest, each read through a probe that runs inside it."""
+"""pytest, unittest and Django, each read through a probe that runs inside it."""
 
 import json
 import os
@@ -12,12 +12,14 @@ from pathlib import Path
 import msgspec
 
 from flow.proof import probes, shell
-from flow.proof.probes.bugfix_flow_probe import REQUEST
+from flow.proof.probes.bugfix_flow_probe import DJANGO_RUNNER, REQUEST
 from flow.proof.results import Case, Status
 from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Report, Runner
 
 _PROBES = str(Path(probes.__file__).parent)
 _UNITTEST = re.compile(r"(?<=\s)-m\s*unittest(?=\s|$)")
+_DJANGO = re.compile(r"""(\bmanage\.py|\bdjango-admin(\.py)?|\s-m\s*django)["']?\s+test(?![\w-])""")
+_OWN_RUNNER = re.compile(r"""\s--testrunner[ =]["']?([\w.]+)["']?""")
 
 
 @dataclass(frozen=True)
@@ -105,3 +107,18 @@ class Unittest(_Probed):
     def set_up(self) -> None:
         super().set_up()
         self.command = _UNITTEST.sub("-m bugfix_flow_unittest", self.command)
+
+
+class Django(_Probed):
+    @staticmethod
+    def accepts(command: str) -> bool:
+        programs = ("manage.py", "django-admin", "django-admin.py", "django", "-mdjango")
+        return shell.runs_here(command, *programs) and bool(_DJANGO.search(command))
+
+    def set_up(self) -> None:
+        self.command = self.job.command.replace("{files}", "")  # Django takes no file for a label
+        super().set_up()
+        own = _OWN_RUNNER.search(self.command)
+        self.env[DJANGO_RUNNER] = own[1] if own else ""
+        ours = r"\g<0> --testrunner=bugfix_flow_django.Runner"
+        self.command = _DJANGO.sub(ours, _OWN_RUNNER.sub("", self.command))
