@@ -124,13 +124,15 @@ def _python(folder: Path) -> str | None:
 def _interpreter(folder: Path) -> tuple[str, bool]:
     """How the project's Python is started, and whether it has pytest."""
     env = overlay.outer_env()
+    main, dir = _main_checkout(folder)
+    programs = interpreter.candidates(main, dir, env)
+    has_pytest = bool(programs) and _has_pytest(programs[0])
     for manager, python in _MANAGERS.items():
         lock = folder / f"{manager}.lock"
         if lock.is_file() and shutil.which(manager, path=env.get("PATH")):
-            return python, bool(re.search(r'(?m)^name = "pytest"', read(lock)))
-    programs = interpreter.candidates(*_main_checkout(folder), env)
-    python = "python3" if programs and programs[0].name == "python3" else "python"
-    return python, bool(programs) and _has_pytest(programs[0])
+            by_hand = has_pytest and programs[0].is_relative_to(main)
+            return python, by_hand or bool(re.search(r'(?m)^name = "pytest"', read(lock)))
+    return "python3" if programs and programs[0].name == "python3" else "python", has_pytest
 
 
 def _wants_pytest(folder: Path) -> bool:
