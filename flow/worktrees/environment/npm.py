@@ -21,10 +21,11 @@ PNPM_LOCK = "pnpm-lock.yaml"
 NEEDS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _LOCKS = (PNPM_LOCK, "npm-shrinkwrap.json", "package-lock.json")
 _TEST = re.compile(r"((^|/)(tests?|__tests__|spec)/.*|(^|[/._-])(test|spec))\.[cm]?[jt]sx?$")
-# With CI and HUSKY, no installer asks a question or sets up git hooks. Through a hard link, an
-# edit to an installed file would reach pnpm's store and the user's copy.
+# With these, no installer asks a question or sets up git hooks.
 _QUIET = {"CI": "true", "HUSKY": "0"}
-_COPY = "--package-import-method=clone-or-copy"
+# Through a hard link, an edit to an installed file would reach pnpm's store and the user's copy.
+# `clone-or-copy` makes hard links too, where it cannot clone.
+_COPY = "--package-import-method=copy"
 
 Manifest = dict[str, Any]
 
