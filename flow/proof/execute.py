@@ -8,7 +8,7 @@ from pathlib import Path
 from flow import text
 from flow.process import spawn, supervise
 from flow.proof import runners
-from flow.proof.results import Case, Run, Scope, Side, merge
+from flow.proof.results import WHOLE, Case, Run, Scope, Side, merge
 from flow.proof.runners.base import CANARY, Job, Report
 from flow.proof.suite import Suite
 from flow.worktrees import environment
@@ -41,6 +41,9 @@ def execute(
                 settings.test, *where, env, order.scope, order.canary, suite.dir, settings.junit
             )
             report, ended = _supervise(job, order, on_line)
+            if report.too_narrow:
+                job = replace(job, scope=WHOLE, temp=Path(tempfile.mkdtemp(dir=temp)))
+                report, ended = _supervise(job, order, on_line)
     except environment.BuildFailed as error:
         output = text.plain(error.output).replace(f"{checkout}/", "")
         if on_line:
@@ -58,7 +61,7 @@ def _unstarted(order: Order, problem: str, output: str = "") -> Run:
 def _supervise(
     job: Job, order: Order, on_line: Callable[[str], None] | None
 ) -> tuple[Report, supervise.Ended]:
-    runner = runners.choose(job.command, job.junit)(job)
+    runner = runners.for_job(job)
 
     def hear(line: str) -> None:
         runner.on_line(line)
@@ -78,7 +81,7 @@ def _supervise(
 
 def _conclude(order: Order, report: Report, ended: supervise.Ended, output: str, root: str) -> Run:
     problem = f"did not end within {order.timeout:g} s" if ended.timed_out else report.problem
-    parts = list(report.cases)
+    parts, code = list(report.cases), ended.code if report.code is None else report.code
     if report.running:
         said = f"The run {problem}, in this test.\n{output[-600:]}"
         parts.append(Case(report.running, "failed", report.stopped_in, said))
@@ -97,8 +100,8 @@ def _conclude(order: Order, report: Report, ended: supervise.Ended, output: str,
         coarse=report.coarse,
         blind=any(CANARY in case.id and case.status == "passed" for case in parts),
         foreign=report.foreign,
-        code=ended.code,
-        odd_exit=bool(cases) and should_fail != bool(ended.code),
+        code=code,
+        odd_exit=bool(cases) and should_fail != bool(code),
         output=output,
         seconds=ended.seconds,
     )

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 _BLOCK = re.compile(
     r"""\b[\w.]+\(\s*(['"`])((?:\\.|(?!\1).)*)\1\s*,\s*(?=async\b|function\b|[({]|\w+\s*=>)"""
 )
+_ONLY = re.compile(r"[\w.]*\.only\b|f(it|describe)\(")
+_SKIP = re.compile(r"[\w.]*\.skip\b|x(it|test|describe)\(")
+_PASSED_OVER = "// skip: true\n"  # marks a test that its suite, or another's `.only`, may silence
 _ALWAYS_SKIPPED = re.compile(
     r"""mark\.skip\b | ^@(unittest\.)?skip\b | skip[iI]f\((True|1)\b | skipUnless\((False|0)\b
       | ^\ {4}(pytest\.skip|self\.skipTest|raise\ (unittest\.)?SkipTest)\b
@@ -59,9 +62,22 @@ def _members(body: list[ast.stmt], prefix: str, marks: str) -> Iterator[tuple[st
 
 
 def _blocks(path: str, content: bytes) -> Iterator[tuple[str, str]]:
-    """Calls like `test('title', function ...`, each reaching to the next one."""
-    text = content.decode(errors="replace")
+    """Calls like `test('title', function ...`, each reaching to the next one.
+
+    Indentation tells which blocks are inside which. Each comes under its bare title too, which is
+    all that TAP knows it by.
+    """
+    text = content.decode(errors="replace").replace("\r\n", "\n")
     starts = list(_BLOCK.finditer(text))
+    above: list[tuple[int, str, bool]] = []  # indentation, title, and whether it is skipped
+    has_only = any(_ONLY.match(start[0]) for start in starts)
     for start, end in zip(starts, [*(s.start() for s in starts[1:]), len(text)], strict=False):
         title = " ".join(re.sub(r"\\(.)", r"\1", start[2]).split())
-        yield title, text[start.start() : end].strip()
+        column = start.start() - text.rfind("\n", 0, start.start())
+        while above and above[-1][0] >= column:
+            above.pop()
+        above.append((column, title, bool(_SKIP.match(start[0]))))
+        mark = _PASSED_OVER if has_only or any(skipped for *_, skipped in above) else ""
+        source = mark + text[start.start() : end].strip()
+        yield f"{path}::" + "::".join(name for _, name, _ in above).partition("[")[0], source
+        yield title, source

@@ -40,8 +40,6 @@ def statuses(cases):
         ("cargo +nightly test -p a", "Cargo", False),
         ("cargo nextest run", "Unknown", False),
         ("./gradlew test", "JUnit", False),
-        ("npx tape 'test/*.js'", "Tape", False),
-        ("tape test.js | tap-spec", "Unknown", False),
         ("echo 'no pytest here", "Unknown", False),
     ],
 )

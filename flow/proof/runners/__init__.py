@@ -2,24 +2,40 @@
 
 from pathlib import Path
 
-from flow.proof.runners import javascript, native
-from flow.proof.runners.base import Runner
+from flow.proof.runners import native
+from flow.proof.runners.base import Job, Runner
 from flow.proof.runners.base import Traits as Traits
+from flow.proof.runners.javascript import plan
+from flow.proof.runners.javascript.packages import Packages
+from flow.proof.runners.javascript.run import Node
 from flow.proof.runners.junit import JUnit
 from flow.proof.runners.python import Pytest, Unittest
 from flow.proof.runners.unknown import Unknown
 from flow.proof.suite import Suite
 
-_RUNNERS: tuple[type[Runner], ...] = (Pytest, Unittest, *native.RUNNERS, JUnit, *javascript.RUNNERS)
+_RUNNERS: tuple[type[Runner], ...] = (Pytest, Unittest, *native.RUNNERS, JUnit)
 
 
 def choose(command: str, junit: str | None = None) -> type[Runner]:
-    fallback = JUnit if junit else Unknown
-    return next((runner for runner in _RUNNERS if runner.accepts(command)), fallback)
+    """By the command alone, which is not enough to tell Node's runners."""
+    return _named(command) or (JUnit if junit else Unknown)
+
+
+def for_job(job: Job) -> Runner:
+    if not _named(job.command) and (node := Node(job)).steps:
+        return node
+    return choose(job.command, job.junit)(job)
 
 
 def traits(suite: Suite, tree: str | Path) -> Traits:
     """What the suite's command can do in `tree`, which is a git tree or a checkout."""
-    command = suite.settings.test or ""
+    command, git = suite.settings.test or "", suite.repo.git
+    packages = Packages.on_disk(tree) if isinstance(tree, Path) else Packages.in_tree(git, tree)
+    if not _named(command) and (steps := plan.steps(command, suite.dir, packages)):
+        return Traits(True, not any(step.stands_for_package for step in steps))
     runner = choose(command, suite.settings.junit)
     return Traits(runner.narrows or "{files}" in command, runner.locates)
+
+
+def _named(command: str) -> type[Runner] | None:
+    return next((runner for runner in _RUNNERS if runner.accepts(command)), None)

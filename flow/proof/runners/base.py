@@ -48,6 +48,8 @@ class Report:
     coarse: bool = False
     foreign: tuple[str, ...] = ()
     canary_fails_command: bool = False
+    code: int | None = None  # the exit code to go by, if it is not the command's
+    too_narrow: bool = False  # the files may run only compiled or through others, so run all
 
 
 class Runner(ABC):

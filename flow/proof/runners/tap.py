@@ -1,18 +1,15 @@
-"""The Test Anything Protocol, and tape, whose tests are the named blocks around its assertions."""
+"""TAP. Where comments name blocks of points, as tape's do, they are the tests."""
 
-import json
 import re
 from dataclasses import replace
 
-from flow.proof import shell
 from flow.proof.results import Case, Status
-from flow.proof.runners.base import CANARY, CANARY_SAYS, CUT_SHORT, NO_REPORT, Job, Report, Runner
+from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Report
 
 _POINT = re.compile(r"(not )?ok (\d+)(?: - | |$)(.*?)(?:\s*# (SKIP|TODO)\b.*)?", re.IGNORECASE)
 _PLAN = re.compile(r"1\.\.(\d+)(\s*#.*)?")
 _TITLE = re.compile(r"# (?:(SKIP|TODO) )?(.*)")
 _LONGEST_MESSAGE = 600
-_CANARY_FILE = ".bugfix-flow-canary.cjs"
 
 
 class Stream:
@@ -68,36 +65,3 @@ class Stream:
         if self._bailed or self._plans < self._headers or self._planned != self._points:
             return Report(self._cases, CUT_SHORT, running=self._title)
         return Report(self._cases)
-
-
-class Tape(Runner):
-    """A command that is tape and nothing else, so that one more file can be added to it."""
-
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        self._stream = Stream()
-
-    @staticmethod
-    def accepts(command: str) -> bool:
-        return shell.runs_here(command, "tape") and not re.search(r"[;&|<>#\n]", command.strip())
-
-    def set_up(self) -> None:
-        if self.job.canary:
-            body = f"t.equal(1, 2, {json.dumps(CANARY_SAYS)}); t.end();"
-            test = f"require('tape')('{CANARY}', function (t) {{ {body} }});\n"
-            (self.job.cwd / _CANARY_FILE).write_text(test)
-            self.command = f"{self.command.strip()} {_CANARY_FILE}"
-
-    def on_line(self, line: str) -> None:
-        self._stream.feed(line)
-
-    def read(self, code: int) -> Report:
-        report = self._stream.report()
-        if self.job.canary and not report.problem and all(c.id != CANARY for c in report.cases):
-            return replace(report, problem="left tests out, as `test.only` does")
-        return replace(
-            report, canary_fails_command=self.job.canary, started=report.started or not code
-        )
-
-    def tear_down(self) -> None:
-        (self.job.cwd / _CANARY_FILE).unlink(missing_ok=True)

@@ -1,3 +1,5 @@
-from flow.proof.runners.tap import Tape
+"""Node's test runners, found behind package scripts and across a workspace.
 
-RUNNERS = (Tape,)
+`plan` turns the command into steps, `run` carries them out, and each file in `tools` adapts one
+runner. The files in `probes` are loaded by the runners themselves, and write the results.
+"""

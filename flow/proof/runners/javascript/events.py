@@ -1,0 +1,34 @@
+"""Read what a probe wrote: one JSON object a line, as `probes/report.cjs` lays down."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from flow import text
+from flow.proof.results import Case
+from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Report
+
+
+def read(path: Path, code: int | None) -> Report:
+    """`code` is None if the step never ended."""
+    cases, began, ended = [], False, False
+    running: dict[str, Any] = {}
+    for event in _events(path):
+        began, ended = True, ended or "end" in event
+        if "status" in event:
+            message = text.plain(event["message"])
+            cases.append(Case(event["id"], event["status"], event["file"], message))
+        elif "running" in event:
+            running = event
+    if ended or (not began and code == 0):  # with no file to run, reporters are never called
+        return Report(cases)
+    if not began:
+        return Report(problem=NO_REPORT, started=code not in (126, 127))
+    return Report(cases, CUT_SHORT, running.get("file", ""), running.get("running", ""))
+
+
+def _events(path: Path) -> Iterator[dict[str, Any]]:
+    if path.exists():
+        with path.open("rb") as lines:
+            yield from (json.loads(line) for line in lines if line.endswith(b"}\n"))

@@ -1,0 +1,81 @@
+"""Cut a script into simple commands. Words stay as written, so the shell still expands them."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+_TOKEN = re.compile(
+    r"""&& | \|\| | [;|\n] | \d?>>?(?:&\d)? | \#.*
+      | (?: \\. | '[^']*' | "(?:\\.|[^"\\])*" | \$\([^()]*\) | [^\s;&|<>()`'"\\] )+ | \S""",
+    re.VERBOSE,
+)
+_BEYOND_US = {"||", "if", "for", "while", "until", "case", "exit", "trap", *"&()<`'\"\\{!"}
+ASSIGNMENT = re.compile(r"\w+=")
+
+
+@dataclass(frozen=True)
+class Simple:
+    words: tuple[str, ...]
+    tail: tuple[str, ...] = ()  # its redirections, and what it is piped into
+
+    @property
+    def text(self) -> str:
+        return " ".join((*self.words, *self.tail))
+
+
+def sequence(script: str) -> list[Simple] | None:
+    """The commands of a script that runs one after another. None for any other kind."""
+    tokens = [token for token in _TOKEN.findall(script) if token[0] != "#"]
+    if not _BEYOND_US.isdisjoint(tokens) or "$npm_" in script or "${npm_" in script:
+        return None
+    groups: list[list[str]] = [[]]
+    for token in tokens:
+        if token in ("&&", ";", "\n"):
+            groups.append([])
+        else:
+            groups[-1].append(token)
+    found = []
+    for group in filter(None, groups):
+        ends = (at for at, token in enumerate(group) if re.match(r"\||\d?>", token))
+        if not (end := next(ends, len(group))):
+            return None
+        found.append(Simple(tuple(group[:end]), tuple(group[end:])))
+    return found
+
+
+def plain(word: str) -> str:
+    """A word without its quotes."""
+    try:
+        return " ".join(shlex.split(word))
+    except ValueError:
+        return word
+
+
+def program(word: str) -> str:
+    """`jest` for `jest@30` and for `node_modules/jest/bin/jest.js`."""
+    return re.sub(r"(\.[cm]?js|@[^/]*)$", "", posixpath.basename(plain(word)))
+
+
+def without(
+    args: Sequence[str], flags: Collection[str] = (), options: Collection[str] = ()
+) -> list[str]:
+    """`args` less some `flags`, which a number or a boolean may follow, and some `options`."""
+    kept = []
+    for before, word in zip(["", *args], args, strict=False):
+        is_value = before in options or (before in flags and re.fullmatch(r"\d+|true|false", word))
+        name = word.partition("=")[0]
+        if not (is_value or name in flags or name in options):
+            kept.append(word)
+    return kept
+
+
+def values(args: Sequence[str], options: Collection[str]) -> list[str]:
+    """What `args` give to `options`, still as written."""
+    found = []
+    for word, following in zip(args, [*args[1:], ""], strict=False):
+        name, equals, value = word.partition("=")
+        if name in options:
+            found.append(value if equals else following)
+    return found
