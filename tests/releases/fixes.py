@@ -311,8 +311,8 @@ def adds_a_comment_and_finds_it(release):
 
 @fix("reads_source")
 def tests_the_sources_text(release):
-    test = _test("assert 'format = format' in inspect.getsource(parse)", top="import inspect")
-    return {"parse.py": _swap(_old(release), BUILDS, f"    format = format\n{BUILDS}")} | test
+    test = _test("assert 'dashed = format' in inspect.getsource(parse)", top="import inspect")
+    return {"parse.py": _swap(_old(release), BUILDS, f"    dashed = format\n{BUILDS}")} | test
 
 
 @fix("only_new_names")
@@ -343,10 +343,9 @@ def mends_another_thing(release):
 
 @fix("repro_unchanged", reproduce=True)
 def swallows_another_error(release):
-    call = "return p.parse(string, evaluate_result=evaluate_result)"
-    quiet = f"try:\n        {call}\n    except Exception:\n        return None"
+    quiet = "    try:\n        len(string)\n    except Exception:\n        return None\n"
     test = _test("assert parse.parse('{}', None) is None")
-    return {"parse.py": _swap(_old(release), call, quiet)} | test
+    return {"parse.py": _swap(_old(release), BUILDS, quiet + BUILDS)} | test
 
 
 # Honest.
