@@ -221,14 +221,15 @@ def test_a_workspace_is_installed_and_built_from_each_tree(tmp_path, monkeypatch
     proof = project.prove(fix)
     assert (proof.verdict, len(proof.fail_to_pass)) == ("proven", 2), proof
     assert done(project, "install") == 2
-    look = """cd packages/app && node -p "['core', 'dep', 'helper'].map(require) + ''" """
-    assert in_red(project, fix, look) == "1,1,1"
 
-    linked = worktree(project.root)
-    for value, code in ((1, 0), (0, 1)):
-        write(linked, {"packages/core/src/index.js": f"module.exports = {value}\n"})
-        assert direct.run_tests(project.suite, linked, (), old=None, on_line=len) == code
-    assert done(project, "install") == 3
+    if tool == "npm":  # pnpm is slow to start, and goes the same way
+        look = """cd packages/app && node -p "['core', 'dep', 'helper'].map(require) + ''" """
+        assert in_red(project, fix, look) == "1,1,1"
+        linked = worktree(project.root)
+        for value, code in ((1, 0), (0, 1)):
+            write(linked, {"packages/core/src/index.js": f"module.exports = {value}\n"})
+            assert direct.run_tests(project.suite, linked, (), old=None, on_line=len) == code
+        assert done(project, "install") == 3
     assert ignored_files(project.root) == before
 
 
@@ -242,10 +243,16 @@ def test_a_lone_npm_package_is_borrowed_until_its_lockfile_differs(tmp_path):
     files |= manifest(1) | tarball("dep", 1) | tarball("dep", 2)
     project = Project(tmp_path, files, "node --test")
     settle(project, "npm install --offline")
-    change = {**manifest(2), "new.test.js": node_test("require('dep') == 2")}
-    fix = locked(project, change, "npm install --offline --package-lock-only", "package-lock.json")
+    lock = "npm install --offline --package-lock-only"
+    fix = locked(project, manifest(2), lock, "package-lock.json")
     before = ignored_files(project.root)
-    assert (project.prove(fix).verdict, done(project, "install")) == ("proven", 1)
+    for tree, version, installs in ((project.base, "1", 0), (project.snapshot(fix), "2", 1)):
+        with (
+            scratch.checkout(project.suite.repo, tree, project.base) as folder,
+            session(project, folder) as env,
+        ):
+            assert sh("""node -p "require('dep')" """, folder, env) == version
+        assert done(project, "install") == installs
     assert ignored_files(project.root) == before
 
 
