@@ -176,5 +176,6 @@ def _merge(flow: Flow, made: str, journal: Journal) -> None:
         strategy=flow.config.general.merge_strategy,
         message=commit_message(flow, journal.message),
         validate=validate,
+        dir=flow.record.options.dir or "",
         progress=flow.progress,
     )

@@ -22,13 +22,22 @@ _SHOWS = {
 
 class Bench:
     def __init__(
-        self, suite: Suite, base: str, trees: Mapping[Side, str], limit: Scope = WHOLE
+        self,
+        suite: Suite,
+        base: str,
+        trees: Mapping[Side, str],
+        limit: Scope = WHOLE,
+        tests_of: str | None = None,
     ) -> None:
-        """`limit` holds the test files that are run in place of the whole suite."""
+        """`limit` holds the test files that are run in place of the whole suite.
+
+        `tests_of` is the snapshot, if the red tree needs the test dependencies that it adds.
+        """
         self._suite, self._base, self._trees, self._limit = suite, base, trees, limit
         self._setting = cache.setting_key(suite)
         self._made: dict[str, Run] = {}
         self.runs: list[Run] = []
+        self._tests_of = tests_of
 
     def run(self, side: Side, scope: Scope, nth: int = 1, timeout: float | None = None) -> Run:
         """The `nth` run of this kind. It is made only once, however often it is asked for."""
@@ -39,8 +48,8 @@ class Bench:
         timeout = min(timeout or self._suite.settings.timeout, self._suite.settings.timeout)
         log = self._suite.logs / f"{side}{'-narrow' if scope else ''}-{nth}.log"
         order = Order(side, scope, timeout, log, canary=side == "green")
-        what = (self._base, self._trees[side], scope, self._limit, order.canary, nth)
-        key = cache.digest(self._setting, *what)
+        what = (self._base, self._trees[side], self._newer(side), scope, self._limit)
+        key = cache.digest(self._setting, *what, order.canary, nth)
         if key not in self._made:  # with no change to the tests, red is the baseline
             self._made[key] = cache.fetch(self._suite, key, lambda: self._make(order))
         self.runs.append(replace(self._made[key], side=side))
@@ -59,6 +68,9 @@ class Bench:
         """Runners complain of a test folder that the fix has yet to make."""
         return run.started and not run.cases and not split.has_tests(self._suite, self._base)
 
+    def _newer(self, side: Side) -> str | None:
+        return self._tests_of if side == "red" else None
+
     def _make(self, order: Order) -> Run:
         if order.scope or not self._limit:
             return self._execute(order)
@@ -70,7 +82,8 @@ class Bench:
     def _execute(self, order: Order) -> Run:
         where = text.some(order.scope) if order.scope else "the whole suite"
         self._suite.progress.action(f"{order.side} run ({_SHOWS[order.side]}): {where}")
-        with scratch.checkout(self._suite.repo, self._trees[order.side], self._base) as checkout:
+        tree, newer = self._trees[order.side], self._newer(order.side)
+        with scratch.checkout(self._suite.repo, tree, self._base, newer) as checkout:
             return execute(self._suite, checkout, order)
 
     def _broken(self, problem: str, run: Run) -> NeedsInput:

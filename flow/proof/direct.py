@@ -36,7 +36,8 @@ def run_tests(
     if not old:
         return _run(suite, worktree, scope, on_line)
     parts = split(suite, *old)
-    with scratch.checkout(suite.repo, parts.trees["red"], old[0]) as checkout:
+    newer = old[1] if parts.change.dependencies else None
+    with scratch.checkout(suite.repo, parts.trees["red"], old[0], newer) as checkout:
         return _run(suite, checkout, scope or parts.change.tests, on_line)
 
 

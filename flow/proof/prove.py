@@ -53,7 +53,8 @@ def prove(
         return verdict.judge(evidence, base, snapshot)
     if command:
         evidence = replace(evidence, limit=scope.limit(suite, parts))
-        bench = Bench(suite, base, parts.trees, evidence.limit)
+        tests_of = snapshot if installs and parts.change.dependencies else None
+        bench = Bench(suite, base, parts.trees, evidence.limit, tests_of)
         evidence = Inquiry(bench, evidence, runners.traits(suite, snapshot)).gather(errands)
     else:
         evidence = errands(evidence)

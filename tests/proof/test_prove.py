@@ -102,7 +102,7 @@ def test_a_test_that_alternates_is_not_red_to_green(tmp_path):
 def test_only_written_tests_of_a_file_that_does_not_load_are_presumed_red(tmp_path):
     test = OLD_TEST + "from calc import triple\ndef test_triple():\n    assert triple(1) == 3\n"
     change = {"calc.py": BUGGY + "def triple(n):\n    return 3 * n\n", "tests/test_half.py": test}
-    proof = Project(tmp_path).prove(change)
+    proof = Project(tmp_path).prove(change, report="triple is missing")
     assert (fixed(proof), codes(proof)) == (["tests/test_half.py::test_triple"], ["presumed_red"])
     assert "cannot import name 'triple'" in proof.fail_to_pass[0].message
 

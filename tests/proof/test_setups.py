@@ -213,7 +213,8 @@ def test_a_workspace_is_installed_and_built_from_each_tree(tmp_path, monkeypatch
         **app(2, devDependencies=helper),
         "packages/core/src/index.js": "module.exports = 2\n",
         "packages/app/test/new.test.js": node_test("require('core') == 2")
-        + node_test("require('dep') == 2"),
+        + node_test("require('dep') == 2")
+        + node_test("require('helper')"),
     }
     only = {"npm": "--package-lock-only", "pnpm": "--lockfile-only"}[tool]
     fix = locked(project, change, f"{tool} install --offline {only}", lockfile)
