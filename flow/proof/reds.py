@@ -1,5 +1,7 @@
 """Which tests go from red to green."""
 
+import re
+
 from flow.model import Failure
 from flow.proof.evidence import Evidence
 from flow.proof.results import WHOLE, Case, Run
@@ -52,5 +54,11 @@ def _red(
         return Failure(case.id, unloaded[path].message, presumed=True)
     crashed = red.problem or (red.coarse and red.code and not green.coarse)
     if crashed and red.stopped_in in ("", case.file):
-        return Failure(case.id, red.output[-600:] or f"The run {red.problem}.", presumed=True)
+        return Failure(case.id, _why(red), presumed=True)
     return None
+
+
+def _why(red: Run) -> str:
+    """A compiler says most in its first error, and a crash in its last words."""
+    error = re.search(r"(?ms)^error\[\w+\]: .{0,600}", red.output)
+    return error[0] if error else red.output[-600:] or f"The run {red.problem}."

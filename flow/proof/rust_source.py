@@ -16,14 +16,16 @@ _TOKEN = re.compile(
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 _ONLY_IN_TESTS = re.compile(r"#\[cfg\((test|all\((.*,)?test(,.*)?\))\)\]")
 _MARKS_A_TEST = re.compile(r"#\[(\w+::)*(test|rstest|test_case|quickcheck)\b")
-_HEAD = re.compile(r"\s*(?:pub\s*(?:\([^)]*\))?\s*)?(?:async\s+)?(mod|fn)\s+((?:r#)?\w+)")
+_PUB = r"\s*(?:pub\s*(?:\([^)]*\))?\s*)?"
+_HEAD = re.compile(rf"{_PUB}(?:async\s+)?(mod|fn|macro_rules(?=!))[!\s]+((?:r#)?\w+)")
+_RUNS_TO_SEMICOLON = re.compile(rf"{_PUB}(?:use\b|static\b|const\s+\w+\s*:)")
 
 
 @dataclass(frozen=True)
 class _Item:
     source: str  # from the end of the item before it
     attributes: tuple[str, ...]  # without white space
-    kind: str  # "mod", "fn", or "" for any other
+    kind: str  # "mod", "fn", "macro_rules", or "" for any other
     name: str
     body: str | None  # what its braces hold
 
@@ -33,10 +35,11 @@ class _Item:
 
     @property
     def is_test_side(self) -> bool:
-        if self.kind != "mod" or "#[macro_use]" in self.attributes:  # macros depend on their place
-            return self.is_test
-        is_movable = self.body is not None or re.fullmatch(TEST_MODULE, self.name)
-        return bool(is_movable) and any(map(_ONLY_IN_TESTS.fullmatch, self.attributes))
+        if self.kind == "macro_rules" or "#[macro_use]" in self.attributes:
+            return False  # macros depend on their place
+        if self.kind == "mod" and self.body is None and not re.fullmatch(TEST_MODULE, self.name):
+            return False  # its file is on the code side
+        return self.is_test or any(map(_ONLY_IN_TESTS.fullmatch, self.attributes))
 
 
 def mix(code: bytes, tests: bytes) -> bytes:
@@ -88,7 +91,7 @@ def _tests(text: str, prefix: str) -> Iterator[tuple[str, str]]:
 
 
 def _items(text: str) -> Iterator[_Item]:
-    """Cuts after each outermost `}` or `;`. Joined, the sources are `text` again."""
+    """Cuts after each `}` or `;` that ends an outermost item. Joined, they are `text` again."""
     start = head = opened = depth = 0
     opener = ""
     attributes: list[str] = []
@@ -104,7 +107,7 @@ def _items(text: str) -> Iterator[_Item]:
             depth += 1
         elif token in (";", "]", ")", "}"):
             depth = max(0, depth - (token != ";"))
-            if depth:
+            if depth or (token == "}" and _RUNS_TO_SEMICOLON.match(text, head)):
                 continue
             if token == "]" and opener[:1] == "#" and "!" not in opener:
                 attributes.append("".join(text[opened:end].split()))

@@ -62,7 +62,7 @@ def test_a_test_that_does_not_compile_on_the_old_code_is_presumed_red(tmp_path):
     new = "pub fn zero() -> i32 { 0 }\n" + calc("+", HALF, "#[test] fn z() { zero(); }")
     proof = Project(tmp_path, START, "cargo test").prove({"src/calc.rs": new}, report="Add zero")
     assert (codes(proof), fixed(proof)) == (["presumed_red"], ["src/calc.rs::tests::z"])
-    assert "cannot find function `zero`" in proof.fail_to_pass[0].message
+    assert proof.fail_to_pass[0].message.startswith("error[E0425]: cannot find function `zero`")
 
 
 @needs_cargo
@@ -147,6 +147,26 @@ def test_tests_are_parted_wherever_they_stand(saved):
     mixed = rust_source.mix(file("a", "x"), file("b", "y"))
     assert rust_source.code_of(mixed).split() == rust_source.code_of(file("a", "x")).split()
     assert list(rust_source.written_tests("f.rs", b"", mixed)) == ["f.rs::t::y"]
+
+
+@pytest.mark.parametrize(
+    ("item", "moves"),
+    [
+        ("const A: P = P { x: 1 };", True),
+        ("pub(crate) static B: u8 = if C { 1 } else { 2 };", True),
+        ("use std::{fmt, io};", True),
+        ("const fn helper() -> u8 { 1 }", True),
+        ("impl P { fn sample() {} }", True),
+        ("macro_rules! check { () => {} }", False),
+        ("#[macro_use] extern crate std;", False),
+    ],
+)
+def test_what_only_tests_can_use_goes_with_them(item, moves):
+    """Left behind, it would keep them from compiling on the old code, which is presumed red."""
+    new = f"#[cfg(test)]\n{item}\nfn new() {{}}\n#[test] fn t() {{}}"
+    mixed = rust_source.mix(b"fn old() {}", new.encode()).decode()
+    expected = f"fn old() {{}} {f'#[cfg(test)] {item}' * moves} #[test] fn t() {{}}"
+    assert mixed.split() == expected.split()
 
 
 def test_what_cannot_be_parted_is_entangled(tmp_path):
