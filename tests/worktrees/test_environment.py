@@ -167,6 +167,7 @@ def test_a_module_that_the_tree_lacks_does_not_come_from_the_main_checkout(
 def test_the_standard_library_and_other_pythons_are_left_alone(tmp_path, monkeypatch):
     main, site = project(tmp_path)
     commit(main, {"src/colorsys.py": "raise SystemExit(1)\n"})
+    commit(main, {"src/test.py": "", "src/_testcapi.py": ""})  # not in sys.stdlib_module_names
     write(tmp_path / "theirs", {"sitecustomize.py": "MINE = 1\n"})
     write(venv(tmp_path / "agent"), {"thing.py": "def main(): print('its own')\n"})
     write(site, {"dependency.py": ""})

@@ -12,13 +12,19 @@ from flow.worktrees.environment import dists, fingerprint, interpreter, overlay,
 from flow.worktrees.environment.interpreter import Python
 from flow.worktrees.environment.target import Target
 
-# Finds each name without importing it, so none of the tree's code is run.
+# Finds each name without importing it, so none of the tree's code is run. A name that this
+# Python's own library has, such as `test`, is no copy of the project.
 _LOCATE = """
 import sys
 sys.path = [entry for entry in sys.path if entry]
-import json
+import json, os
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
-print("\\n" + json.dumps({name: getattr(find_spec(name), "origin", None) for name in sys.argv[1:]}))
+library = [os.path.dirname(os.__file__)] + [it for it in sys.path if it.endswith("lib-dynload")]
+def origin(name):
+    if name not in sys.builtin_module_names and not PathFinder.find_spec(name, library):
+        return getattr(find_spec(name), "origin", None)
+print("\\n" + json.dumps({name: origin(name) for name in sys.argv[1:]}))
 """
 # Bytecode is trusted by its source's size and whole second, so none may exist for the tree.
 _NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
