@@ -22,13 +22,13 @@ FIXED = BUGGY.replace("+", "*")
 
 
 @functools.cache
-def modules():
+def modules(packages=PACKAGES):
     if other := download_env().get("BUGFIX_FLOW_TEST_NODE_MODULES"):  # to try other versions
         return Path(other)
-    folder = CACHE / "-".join(["runners", *(name.rpartition("@")[2] for name in PACKAGES)])
+    folder = CACHE / "-".join(["runners", *(name.rpartition("@")[2] for name in packages)])
     with exclusively("runners"):
         if not (folder / "complete").exists():
-            argv = ["npm", "install", "--prefix", folder, "--no-audit", "--no-fund", *PACKAGES]
+            argv = ["npm", "install", "--prefix", folder, "--no-audit", "--no-fund", *packages]
             subprocess.run([*argv, "--ignore-scripts"], env=download_env(), check=True)
             (folder / "complete").touch()
     return folder / "node_modules"
@@ -133,6 +133,21 @@ def test_every_kind_of_result_within_what_the_command_selects(tmp_path, name):
     assert done.by_id["t/0-broken.test.js"].is_load_failure
     log = (tmp_path / "logs/run.log").read_text()
     assert "test_bugfix_flow_canary" in log and "eslint" not in log
+
+
+def test_a_mocha_that_loads_its_files_synchronously(tmp_path):
+    mocha = modules(("mocha@3.5.3",)) / ".bin/mocha"
+    files = {"t/a.js": KINDS, "t/0.js": "require('./absent');", "t/b.js": KINDS}
+    made = project(tmp_path, {**files, "package.json": manifest(f"{mocha} --bail t")})
+    done = run(made, "t/a.js", "t/0.js")
+    assert statuses(done) == {
+        "t/0.js": "failed",
+        "t/a.js::outer::twin": "failed",
+        "t/a.js::outer::twin[2]": "passed",
+        "t/a.js::outer::skip": "skipped",
+        "t/a.js::after a failure": "passed",
+    }, done.output
+    assert (done.problem, done.odd_exit, done.blind) == ("", False, False)
 
 
 @pytest.mark.parametrize(
