@@ -214,6 +214,11 @@ def test_tap_that_is_cut_short_is_incomplete():
     assert read_tap(TAPE + "TAP version 13\n").problem
 
 
+def test_a_duration_is_no_part_of_a_name():
+    report = read_tap("not ok 1 - a.js # time=145.1ms\nok 2 - b #2 # time=3s\n1..2\n")
+    assert [case.id for case in report.cases] == ["a.js", "b #2"]
+
+
 def test_plain_tap_names_each_point():
     report = read_tap("1..2\nnot ok 1 - first\n# why it failed\nok 2 second\n")
     assert statuses(report.cases) == {"first": "failed", "second": "passed"}

@@ -7,6 +7,7 @@ from flow.proof.results import Case, Status
 from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Report
 
 _POINT = re.compile(r"(not )?ok (\d+)(?: - | |$)(.*?)(?:\s*# (SKIP|TODO)\b.*)?", re.IGNORECASE)
+_DURATION = re.compile(r"\s# time=[\d.]+m?s\b")  # node-tap's; it would make each run's ids new
 _PLAN = re.compile(r"1\.\.(\d+)(\s*#.*)?")
 _TITLE = re.compile(r"# (?:(SKIP|TODO) )?(.*)")
 _LONGEST_MESSAGE = 600
@@ -30,7 +31,7 @@ class Stream:
         if self._explaining and line.startswith(" "):
             return self._explain(line.strip())
         self._explaining = False
-        if point := _POINT.fullmatch(line):
+        if point := _POINT.fullmatch(_DURATION.sub("", line)):
             self._point(not point[1], point[3] or f"test {point[2]}", (point[4] or "").upper())
         elif plan := _PLAN.fullmatch(line):
             self._plans, self._planned = self._plans + 1, self._planned + int(plan[1])
