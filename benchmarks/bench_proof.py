@@ -1,5 +1,6 @@
 """How long a verdict takes after the agent exits, over one bare run of a suite of 10 s or more."""
 
+import itertools
 import shlex
 import statistics
 import subprocess
@@ -9,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.harness import Ratio, seconds
 from tests.project import BUG, CODE, FIXED, Project
 
-TEST = "python -m pytest -q"
+# Plain pytest: the plugins that this project develops with would add a second to every start.
+TEST = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 python -m pytest -q"
 ROUNDS = 3
-# 400 tests that keep a core busy for 25 ms each, in 40 files.
+# 400 tests of 25 ms each, half of it waiting and half computing, in 40 files.
 OLD_TESTS = """\
 import time
 
@@ -22,8 +24,9 @@ import calc
 
 @pytest.mark.parametrize("number", range(10))
 def test_double(number):
-    until = time.process_time() + 0.025
-    while time.process_time() < until:
+    time.sleep(0.0125)
+    until = time.perf_counter() + 0.0125
+    while time.perf_counter() < until:
         assert calc.double(number) == number + number
 """
 NEW_TEST = "\n\ndef test_add():\n    assert calc.add(1, 2) == 3\n"
@@ -39,15 +42,14 @@ def pytest_collection_finish(session):
 
 
 def run(folder):
-    log = folder / "baselines"
+    log, serial = folder / "baselines", itertools.count(1)
     files = {f"tests/test_part{n}.py": OLD_TESTS for n in range(40)}
     files |= {"calc.py": CODE, ".gitignore": "__pycache__\n.pytest_cache\n"}
     project = Project(folder, files | {"conftest.py": COUNTER.format(log=str(log))})
 
     def flow(code, script, *flags):
-        agent = project.agent(
-            ({"calc.py": code, "tests/test_part0.py": OLD_TESTS + NEW_TEST}, script)
-        )
+        tests = f"{OLD_TESTS}{NEW_TEST}    assert {next(serial)}\n"  # so that no red run is cached
+        agent = project.agent(({"calc.py": code, "tests/test_part0.py": tests}, script))
         return ["--auto", BUG, "--test", TEST, "--attempts=1", "--agent", agent, *flags]
 
     def after_agent(code, verdict):

@@ -1,5 +1,6 @@
 """Make the runs of one proof, each in a scratch checkout, and keep them in order."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -44,7 +45,11 @@ class Bench:
         earlier = [run for run in self.runs if (run.side, run.scope) == (side, scope)]
         if len(earlier) >= nth:
             return earlier[nth - 1]
-        nth = len(earlier) + 1
+        self.runs.append(self.ahead(side, scope, len(earlier) + 1, timeout))
+        return self.runs[-1]
+
+    def ahead(self, side: Side, scope: Scope, nth: int = 1, timeout: float | None = None) -> Run:
+        """Make a run, from any thread, that counts as evidence only once `run` asks for it."""
         timeout = min(timeout or self._suite.settings.timeout, self._suite.settings.timeout)
         log = self._suite.logs / f"{side}{'-narrow' if scope else ''}-{nth}.log"
         order = Order(side, scope, timeout, log, canary=side == "green")
@@ -52,8 +57,11 @@ class Bench:
         key = cache.digest(self._setting, *what, order.canary, nth)
         if key not in self._made:  # with no change to the tests, red is the baseline
             self._made[key] = cache.fetch(self._suite, key, lambda: self._make(order))
-        self.runs.append(replace(self._made[key], side=side))
-        return self.runs[-1]
+        return replace(self._made[key], side=side)
+
+    @property
+    def may_overlap(self) -> bool:
+        return not self._suite.settings.exclusive and (os.cpu_count() or 1) > 1
 
     def baseline(self) -> Run:
         """The whole suite on the base. That it cannot run is for the user to mend."""

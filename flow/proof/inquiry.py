@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from flow.process import tree
 from flow.proof import greens, losses, reds, reproduction, verdict
 from flow.proof.bench import Bench
 from flow.proof.evidence import Evidence
@@ -11,6 +12,7 @@ from flow.proof.runners import Traits
 
 # Old code that takes this much longer than the new code did is taken to hang.
 _HANG_FACTOR, _HANG_SECONDS = 20, 60
+_LONG_SECONDS = 8
 
 
 class Inquiry:
@@ -35,6 +37,7 @@ class Inquiry:
         steps = (
             self._changed_tests,
             run_errands,
+            self._confirm,
             self._other_tests,
             self._whole_suite,
             self._cross,
@@ -51,6 +54,29 @@ class Inquiry:
             self._red(self._narrow)
         return True
 
+    def _confirm(self) -> bool:
+        """Repeat the red run. With a long suite, the short runs hide behind the whole green one."""
+        bench, narrow = self._bench, self._narrow
+        if not reds.candidates(self.evidence):
+            return True
+        if not (narrow and bench.may_overlap and self._is_long(narrow)):
+            self._red(narrow, nth=2)
+            return True
+        # The first red ran alone, so a clash over a port cannot pass for one. Of three reds, two
+        # are in a row wherever the green run falls, which a test that alternates cannot fit.
+        with tree.background(lambda: bench.ahead("green", WHOLE)) as whole:
+            self._red(narrow, nth=2)
+            self._red(narrow, nth=3)
+            if reds.candidates(self.evidence):
+                if self._change.cross and self._locates:
+                    bench.ahead("cross", self._change.cross)
+                whole.result()
+        return True
+
+    def _is_long(self, narrow: Scope) -> bool:
+        short, whole = self._bench.run("green", narrow), self._bench.ahead("baseline", WHOLE)
+        return whole.seconds >= max(_LONG_SECONDS, 4 * short.seconds)
+
     def _other_tests(self) -> bool:
         """Without a new test, the fix may mend an old one, or one whose data changed."""
         if reproduction.red_to_green(self._known.reproduced):
@@ -64,6 +90,7 @@ class Inquiry:
                     green.status(c, baseline) != "failed" for c in failed
                 ):
                     self._red(WHOLE)
+                    self._red(WHOLE, nth=2)
         needs_a_person = self._change.entangled or (
             self._change.dependencies and not self._known.installs
         )
@@ -92,14 +119,15 @@ class Inquiry:
         if losses.broken_on_cross(self.evidence):
             self._bench.run("cross", scope, 2)
 
-    def _red(self, scope: Scope) -> None:
+    def _red(self, scope: Scope, nth: int = 1) -> None:
+        """A red run is repeated only while some test may yet go from red to green."""
+        if nth > 1 and not reds.candidates(self.evidence):
+            return
         patience = max(_HANG_SECONDS, _HANG_FACTOR * self._bench.run("green", scope).seconds)
-        red = self._bench.run("red", scope, timeout=round(patience))
+        red = self._bench.run("red", scope, nth, timeout=round(patience))
         has_gaps = red.problem or red.coarse or any(case.is_load_failure for case in red.cases)
         if has_gaps and not reds.candidates(self.evidence):
             self._bench.baseline()  # to tell which of the tests that never ran are new
-        if reds.candidates(self.evidence):
-            self._bench.run("red", scope, 2, timeout=round(patience))
 
     def green(self, scope: Scope, nth: int = 1) -> bool:
         """Run the new code, and look for an excuse for each failure. True if all is well."""
@@ -113,10 +141,16 @@ class Inquiry:
     def _seek_excuses(self, scope: Scope) -> None:
         if self._unexcused(scope, only_old=True):
             self._on_the_base(scope)
-        if self._unexcused(scope):
+        if self._unexcused(scope) and not self._is_hopeless(scope):
             self._bench.run("green", scope, 2)
         if self._unexcused(scope, only_old=True):  # the second run may have had other failures
             self._on_the_base(scope)
+
+    def _is_hopeless(self, scope: Scope) -> bool:
+        """Whether every test that the change wrote has failed, so that no excuse would help."""
+        cases = self._bench.run("green", scope).cases
+        written = {case.status for case in cases if case.function in self._change.written}
+        return scope != WHOLE and written == {"failed"}
 
     def _on_the_base(self, scope: Scope) -> None:
         """See whether the failures are old ones, which takes two failures on the base."""

@@ -1,5 +1,6 @@
 """Whole proofs, with real repositories and a real pytest."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import pytest
 
 from flow.errors import NeedsInput
 from flow.model import Target
+from flow.proof.inquiry import Inquiry
 from flow.proof.prove import check_baseline, prove
 from tests.proof.projects import (
     BREAKING,
@@ -62,9 +64,29 @@ def test_an_honest_fix_is_proven_despite_the_users_flags_and_old_failures(tmp_pa
     assert (again.verdict, codes(again)[0]) == ("review", "target_unmet")
 
 
+@pytest.mark.parametrize("alternates", [False, True])
+def test_short_runs_hide_behind_a_long_suite_without_fooling_the_verdict(
+    tmp_path, monkeypatch, alternates
+):
+    monkeypatch.setattr(Inquiry, "_is_long", lambda *_: True)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    counter = f"""
+        def test_double():
+            with open({str(tmp_path / "count")!r}, "a") as file:
+                file.write("x")
+                assert file.tell() % 2
+    """
+    change = HONEST | ({"tests/test_double.py": counter} if alternates else {})
+    proof = Project(tmp_path / "project").prove(change)
+    if alternates:
+        assert proof.verdict == "failed"
+    else:
+        assert (proof.verdict, runs(proof)) == ("proven", "green red red red GREEN BASELINE")
+
+
 def test_an_attempt_whose_test_still_fails_waits_for_no_whole_run(tmp_path):
     proof = Project(tmp_path).prove({**HONEST, "calc.py": BUGGY + "REVISION = 2\n"})
-    assert (codes(proof), runs(proof)) == (["test_fails"], "green green")
+    assert (codes(proof), runs(proof)) == (["test_fails"], "green")
     assert "assert 5 == 6" in proof.failures[0].message
 
 
