@@ -23,6 +23,7 @@ Tables = dict[str, dict[str, Any]]
 class General:
     trunk: str | None = None
     merge_strategy: Literal["merge", "squash"] = "merge"
+    sync_strategy: Literal["merge", "rebase"] = "merge"
     submodules: bool = True
     copy_files: tuple[str, ...] = ()
     worktree_dir: str = ".worktrees"

@@ -35,6 +35,7 @@ _FLAG_THAT_MENDS = {"baseline_broken": ("--test", "CMD"), "no_agent": ("--agent"
 class Call:
     folder: Path | None = None  # where the command runs; by default, where the process is
     ui: Ui = field(default_factory=Ui)
+    moves_shell: bool = False  # whether the caller's shell follows a result's `go_to`
     describe: Callable[[], Result] = dict  # the keys of whatever the command has found so far
 
     @functools.cached_property

@@ -42,7 +42,7 @@ def required(call: Call, name: str | None, command: str, *flags: str) -> Flow:
 
 def archived(call: Call, name: str | None) -> Record | None:
     closed = records.archived_records(call.repo) if name else []
-    return next((record for record in closed[::-1] if locate.is_named(record, str(name))), None)
+    return next((record for record in closed[::-1] if records.is_named(record, str(name))), None)
 
 
 def no_flow(call: Call, name: str | None, command: str, *flags: str) -> FlowError:

@@ -16,7 +16,7 @@ from flow.errors import FlowError, Interrupted, UsageError
 
 def run(argv: Sequence[str]) -> int:
     args, switches = routing.take_switches(argv)
-    session = Session(as_json="--json" in switches)
+    session = Session(as_json="--json" in switches, path_file=switches.get("--path-file"))
     try:
         result = _invoke(args, session, debug="--debug" in switches)
     finally:
@@ -24,6 +24,7 @@ def run(argv: Sequence[str]) -> int:
     if isinstance(result, int):  # --help, --version
         return result
     try:
+        session.move_shell(result)
         if session.as_json:
             click.echo(json.dumps(result))
         session.render(result)

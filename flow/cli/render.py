@@ -130,8 +130,6 @@ def _ways_on(result: Result) -> Iterator[Text]:
         command = text.plain(shlex.join(step["command"]))
         moved = f"cd {shlex.quote(result['repository'])} && " if "repository" in result else ""
         yield Text.assemble("Next: ", (moved + command, "bold cyan"))
-    if result.get("left_folder"):
-        yield Text(f"This folder is gone. Next: cd {text.plain(shlex.quote(result['go_to']))}")
 
 
 def near(path: str) -> str:

@@ -16,12 +16,18 @@ GROUPS = {
     },
     "Look and test": dict.fromkeys(("status", "ls", "diff", "brief", "report", "test"), "look")
     | {"prove": "prove"},
+    "Worktrees, with or without a flow": {
+        **dict.fromkeys(("new", "cd", "exec", "mv"), "worktrees"),
+        "run": "run",
+        **dict.fromkeys(("merge", "sync", "rm", "clean", "restore"), "landing"),
+    },
     "Set up": {
         "init": "project",
         "demo": "project",
         "doctor": "doctor",
         "setup": "setup",
         "mcp": "mcp",
+        "update": "update",
     },
 }
 _MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
@@ -55,6 +61,12 @@ class _Root(click.Group):
     "--json", is_flag=True, expose_value=False, help="Print the result as one line of JSON."
 )
 @click.option("--debug", is_flag=True, expose_value=False, help="Show the traceback of a crash.")
+@click.option(
+    "--path-file",
+    metavar="FILE",
+    expose_value=False,
+    help="Write the folder to change to here. The shell wrapper gives it.",
+)
 @click.version_option(package_name="bugfix-flow", message="%(prog)s %(version)s")
 def root() -> None:
     """Take a bug from a report to a proven fix, in its own git worktree.

@@ -8,10 +8,19 @@ _SWITCHES = ("--json", "--debug")
 _ROOT_FLAGS = ("--help", "-h", "--version")
 
 
-def take_switches(argv: Sequence[str]) -> tuple[list[str], set[str]]:
+def take_switches(argv: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """Separate the flags that every command takes, anywhere before a `--`."""
     before, after = _at_dashes(argv)
-    return [arg for arg in before if arg not in _SWITCHES] + after, set(before) & set(_SWITCHES)
+    args, switches, rest = [], {}, iter(before)
+    for arg in rest:
+        name, equals, value = arg.partition("=")
+        if name == "--path-file":
+            switches[name] = value if equals else next(rest, "")
+        elif arg in _SWITCHES:
+            switches[arg] = ""
+        else:
+            args.append(arg)
+    return args + after, switches
 
 
 def route(args: list[str], root: click.Group) -> list[str]:

@@ -1,10 +1,14 @@
 """What a command line talks to: a display, perhaps a person, and a way to show its result."""
 
+import os
+import shlex
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 import click
 
+from flow import text
 from flow.api.call import Call, Result
 from flow.cli.display import Display
 from flow.engine.ui import Ui
@@ -13,8 +17,8 @@ View = Callable[[Result], None]
 
 
 class Session:
-    def __init__(self, *, as_json: bool) -> None:
-        self.as_json = as_json
+    def __init__(self, *, as_json: bool, path_file: str | None = None) -> None:
+        self.as_json, self.path_file = as_json, path_file
         self.display = Display()
         self._view: View | None = None
 
@@ -22,10 +26,15 @@ class Session:
         """`view` shows a successful result to a person. By default, it is shown as a flow."""
         self._view = view
         if self.as_json or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-            return Call(ui=Ui(self.display))
+            return Call(ui=Ui(self.display), moves_shell=bool(self.path_file))
         from flow.cli.person import Terminal
 
-        return Call(ui=Ui(self.display, Terminal(self.display)))
+        return Call(ui=Ui(self.display, Terminal(self.display)), moves_shell=bool(self.path_file))
+
+    def move_shell(self, result: Result) -> None:
+        """The shell's wrapper changes to the folder that its path file names."""
+        if self.path_file and result.get("go_to") and result.get("left_folder", True):
+            Path(self.path_file).write_bytes(os.fsencode(result["go_to"]))
 
     def close(self) -> None:
         self.display.stop()
@@ -37,6 +46,8 @@ class Session:
             self._view(result)
         elif not self.as_json or result.get("error"):
             render.flow(result, error_only=self.as_json)
+        if result.get("left_folder") and not (self.as_json or self.path_file):
+            click.echo(f"This folder is gone. Next: cd {text.plain(shlex.quote(result['go_to']))}")
 
 
 pass_session = click.make_pass_decorator(Session)

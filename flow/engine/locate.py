@@ -36,18 +36,13 @@ def named(repo: Repo, settings: Config, ui: Ui, name: str) -> Flow | None:
     owned = {lookup.first_line(str(w.admin / lookup.POINTER)): w for w in worktrees}
     for record in records.open_records(repo):
         worktree = owned.get(record.id)
-        if is_named(record, name) or (worktree and worktree.branch == name):
+        if records.is_named(record, name) or (worktree and worktree.branch == name):
             moved = replace(record, path=str(worktree.path)) if worktree else record
             return _open(Flow(repo, settings, moved, ui))
     for worktree in _unadopted(worktrees):
         if name in (worktree.branch, str(worktree.path)):
             return _at(repo, settings, ui, worktree.path)
     return None
-
-
-def is_named(record: Record, name: str) -> bool:
-    is_issue = record.issue is not None and name.removeprefix("#") == str(record.issue)
-    return is_issue or name in (record.branch, record.id)
 
 
 def open_names(repo: Repo) -> list[str]:

@@ -116,6 +116,11 @@ class Record:
         return number
 
 
+def is_named(record: Record, name: str) -> bool:
+    is_issue = record.issue is not None and name.removeprefix("#") == str(record.issue)
+    return is_issue or name in (record.branch, record.id)
+
+
 def home(repo: Repo, flow_id: str) -> Path:
     """Holds an open flow's record, and copies of its report and its verify report."""
     return repo.control / "flows" / flow_id

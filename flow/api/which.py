@@ -1,0 +1,56 @@
+"""Turn a command's NAME into a worktree, with or without a flow, and say where it merges to."""
+
+from flow import config, lookup, text
+from flow.api.call import Call
+from flow.errors import FlowError
+from flow.git import refs
+from flow.store import records
+from flow.store.records import Record
+from flow.worktrees import registry
+from flow.worktrees.registry import Worktree
+
+
+def worktree(call: Call, name: str | None) -> Worktree:
+    """NAME is a branch, a folder, or a flow's issue. With none, or `.`, it is the one we are in."""
+    if name in (None, "."):
+        if call.repo.checkout != call.repo.main:
+            return registry.at(call.repo, call.repo.checkout)
+        message = "This is the main checkout. Change to a worktree, or name one."
+        raise FlowError("not_a_worktree", message, ["ls"])
+    linked = registry.linked(call.repo)
+    # In the middle of a rebase, HEAD is detached, and only our own record knows the branch.
+    for matches in (
+        lambda it: it.branch == name,
+        lambda it: it.meta is not None and it.meta.branch == name,
+        lambda it: it.path == (call.cwd / str(name)).resolve() or it.path.name == name,
+        lambda it: (found := flow_of(call, it)) is not None and records.is_named(found, str(name)),
+    ):
+        if chosen := next(filter(matches, linked), None):
+            return chosen
+    raise FlowError("no_worktree", f"No worktree is named {text.one_line(str(name))}.", ["ls"])
+
+
+def flow_of(call: Call, found: Worktree) -> Record | None:
+    flow_id = lookup.first_line(str(found.admin / lookup.POINTER))
+    return records.load(call.repo, flow_id) if flow_id else None
+
+
+def base_branch(call: Call, found: Worktree) -> str | None:
+    known = flow_of(call, found) or found.meta
+    return known.base_branch if known else None
+
+
+def merge_target(call: Call, found: Worktree, into: str | None = None) -> str:
+    """`into`, else the recorded base branch if it still exists, else the trunk."""
+    if into:
+        return existing_branch(call, into)
+    base = base_branch(call, found)
+    exists = base and refs.branch_tip(call.repo.git, base)
+    return base if base and exists else config.trunk(call.repo, call.config)
+
+
+def existing_branch(call: Call, name: str) -> str:
+    if refs.branch_tip(call.repo.git, name):
+        return name
+    message = f"There is no branch named {text.one_line(name)}. `git branch` lists them."
+    raise FlowError("unknown_branch", message)
