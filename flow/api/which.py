@@ -3,7 +3,7 @@
 from flow import config, lookup, text
 from flow.api.call import Call
 from flow.errors import FlowError
-from flow.git import refs
+from flow.git import refs, survey
 from flow.store import records
 from flow.store.records import Record
 from flow.worktrees import registry
@@ -50,7 +50,17 @@ def merge_target(call: Call, found: Worktree, into: str | None = None) -> str:
 
 
 def existing_branch(call: Call, name: str) -> str:
-    if refs.branch_tip(call.repo.git, name):
+    if branch_tip(call, name):
         return name
+    raise unknown_branch(name)
+
+
+def branch_tip(call: Call, name: str, under: str = "refs/heads") -> str | None:
+    """For a name that the user typed: `main~1` resolves, but is no branch."""
+    ref = f"{under}/{name}"
+    return None if "\0" in name else survey.tips(call.repo.git, ref).get(ref)
+
+
+def unknown_branch(name: str) -> FlowError:
     message = f"There is no branch named {text.one_line(name)}. `git branch` lists them."
-    raise FlowError("unknown_branch", message)
+    return FlowError("unknown_branch", message)

@@ -55,6 +55,15 @@ def create(
     return registry.at(repo, path)
 
 
+def new(
+    repo: Repo, config: Config, branch: str | None, start: str, base: str, progress: Progress
+) -> Worktree:
+    if branch is None:
+        branch = naming.free_branch(repo, naming.random_name())
+    naming.require_new_branch(repo, branch)
+    return create(repo, config, branch, naming.place(repo, config, branch), start, base, progress)
+
+
 def _register(repo: Repo, path: Path, meta: Meta) -> tuple[Path, Meta]:
     """Make the branch and a locked worktree with no files, unless an earlier call did."""
     mark = f"initializing, by bugfix-flow ({naming.digest(f'{meta.branch} {path}')})"

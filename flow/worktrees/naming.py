@@ -24,6 +24,12 @@ def free_branch(repo: Repo, wanted: str, taken: Collection[str] = ()) -> str:
     return next(name for name in _numbered(wanted) if not _in_the_way(name, used))
 
 
+def random_name() -> str:
+    from coolname import generate_slug
+
+    return str(generate_slug(2))
+
+
 def require_new_branch(repo: Repo, name: str) -> None:
     _require_valid(repo, name)
     if other := _in_the_way(name, branches.names(repo.git)):
