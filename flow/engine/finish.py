@@ -162,8 +162,8 @@ def _merge(flow: Flow, made: str, journal: Journal) -> None:
             raise MergeFailed(
                 "merged_tests_fail",
                 f"{target} has moved, and together with {branch} it fails: {text.some(broken)}. "
-                f"Nothing was merged. Run `git merge {target}` in {flow.root}, then resume.",
-                ["resume", branch],
+                f"Nothing was merged. Run `bugfix-flow sync` in {flow.root}, then resume.",
+                ["sync", branch],
             )
 
     flow.progress.step(f"Merging into {target}")

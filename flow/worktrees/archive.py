@@ -29,6 +29,10 @@ class Saved:
     ref: str
     archive: Path
 
+    @property
+    def undo(self) -> list[str]:
+        return ["bugfix-flow", "restore", self.archive.name]
+
 
 @dataclass(frozen=True)
 class Manifest:

@@ -3,7 +3,6 @@
 The user's branch is never switched, and their files are never reset or stashed.
 """
 
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -40,6 +39,7 @@ class Landing:
     target: str
     result: str
     hooks_ran: bool = False
+    reported: bool = False  # until then, running the command again takes up this landing
 
 
 def land(
@@ -55,8 +55,9 @@ def land(
     progress: Progress,
     skip_hooks: bool = False,
     dir: str = "",
+    sync: str = "bugfix-flow sync",
 ) -> Landed:
-    """`dir` is the folder of the package whose environment the hooks need."""
+    """`dir` is the package whose environment the hooks need; `sync` brings `target` in."""
     git, record = repo.git, worktree.admin / _RECORD
     site = hooks.Site(repo.main, worktree.path, worktree.branch or "", target)
     # Landings queue, since each that overtook another would make it run its checks again.
@@ -65,17 +66,17 @@ def land(
         for _ in range(_TRIES):
             recover(repo)
             old = _tip(git, target)
-            if earlier := _landed_before(git, record, commit, target, old):
+            if earlier := landed_before(git, worktree, commit, target, old):
                 landed = Landed(earlier, already=True)
                 break
-            tree = _merged_tree(git, old, commit, site)
+            tree = _merged_tree(git, old, commit, site, sync)
             if tree == refs.tree_of(git, old):
                 return Landed(old, already=True)
             moved = tree != refs.tree_of(git, commit)
             with locks.repository(repo):
                 forward.holder(repo, target)  # refuse before the slow checks, not after them
             if config.hooks.pre_merge and not skip_hooks:
-                _pre_merge(repo, config, site, (tree, old) if moved else None, dir, progress)
+                _pre_merge(repo, config, site, (tree, old) if moved else None, dir, sync, progress)
             if moved:
                 validate(tree)
             result = _result(git, old, commit, tree, strategy, message)
@@ -98,6 +99,17 @@ def recover(repo: Repo) -> None:
             forward.complete(repo)
 
 
+def is_unreported(worktree: Worktree, landed: Landed) -> bool:
+    """Whether this landing is ours, and the command that made it has yet to end."""
+    last = files.load(worktree.admin / _RECORD, Landing)
+    return bool(last and last.result == landed.commit and not last.reported)
+
+
+def mark_reported(worktree: Worktree) -> None:
+    if last := files.load(worktree.admin / _RECORD, Landing):
+        files.save(worktree.admin / _RECORD, replace(last, reported=True))
+
+
 def _tip(git: Git, target: str) -> str:
     if tip := refs.branch_tip(git, target):
         return tip
@@ -105,13 +117,13 @@ def _tip(git: Git, target: str) -> str:
     raise MergeFailed("merge_failed", message)
 
 
-def _landed_before(git: Git, record: Path, commit: str, target: str, tip: str) -> str | None:
-    last = files.load(record, Landing)
+def landed_before(git: Git, worktree: Worktree, commit: str, target: str, tip: str) -> str | None:
+    last = files.load(worktree.admin / _RECORD, Landing)
     results = [last.result] if last and (last.commit, last.target) == (commit, target) else []
     return next((it for it in (*results, commit) if refs.is_ancestor(git, it, tip)), None)
 
 
-def _merged_tree(git: Git, old: str, commit: str, site: hooks.Site) -> str:
+def _merged_tree(git: Git, old: str, commit: str, site: hooks.Site, sync: str) -> str:
     target = site.base_branch
     try:
         merged = merging.merge_commits(git, old, commit)
@@ -126,8 +138,7 @@ def _merged_tree(git: Git, old: str, commit: str, site: hooks.Site) -> str:
     raise MergeConflict(
         "merge_conflict",
         f"The change conflicts with {target} in {text.some(merged.conflicts, 10) or 'a folder'}. "
-        f"Nothing was merged. Run `git merge {shlex.quote(target)}` in {site.root}, resolve the "
-        "conflicts and commit, then try again.",
+        f"Nothing was merged. Run `{sync}` in {site.root} to resolve that, then try again.",
     )
 
 
@@ -137,6 +148,7 @@ def _pre_merge(
     site: hooks.Site,
     merged: tuple[str, str] | None,
     dir: str,
+    sync: str,
     progress: Progress,
 ) -> None:
     after = "Nothing was merged. Mend that, then run the command again."
@@ -145,7 +157,10 @@ def _pre_merge(
         return
     from flow.worktrees import environment, provision, scratch
 
-    after = f"It ran on the change merged with {site.base_branch}, which has moved. {after}"
+    after = (
+        f"It ran on the change merged with {site.base_branch}, which has moved. Nothing was "
+        f"merged. Run `{sync}` in {site.root}, mend that, then run the command again."
+    )
     with scratch.checkout(repo, *merged) as root:
         try:
             with environment.session(repo, root, dir, config.verify, progress) as env:

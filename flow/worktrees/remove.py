@@ -17,7 +17,7 @@ from flow.worktrees import archive, registry, stale
 from flow.worktrees.archive import Saved, save
 from flow.worktrees.registry import Meta, Worktree
 
-__all__ = ["Saved", "remove", "save"]
+__all__ = ["Saved", "is_begun", "remove", "save"]
 
 _BEGUN = "bugfix-flow-removing"  # in the git folder: the name of the save made before deleting
 
@@ -47,6 +47,11 @@ def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
             _delete(repo, now, meta.branch, tip)
     events.append(repo, "worktree.removed", meta.branch, path=str(now.path), ref=saved.ref)
     return saved
+
+
+def is_begun(worktree: Worktree) -> bool:
+    """Whether a removal was cut off, so that what the folder lacks now is no work of anyone's."""
+    return (worktree.admin / _BEGUN).exists()
 
 
 @contextlib.contextmanager

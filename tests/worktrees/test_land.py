@@ -50,7 +50,7 @@ def test_the_users_files_are_never_overwritten(site):
     with pytest.raises(MergeFailed, match="other work"):
         site.land(made, tip, "other")
     commit(site.main, {"b.txt": "conflicting"})
-    with pytest.raises(MergeConflict, match=r"b\.txt.*`git merge main`"):
+    with pytest.raises(MergeConflict, match=r"b\.txt.*`bugfix-flow sync`"):
         site.land(made, tip)
     assert site.log() == ["Change", "Begin"]
 

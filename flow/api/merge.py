@@ -1,0 +1,129 @@
+"""merge: land the commits of a worktree that has no flow."""
+
+import contextlib
+import shlex
+
+from flow.api import which
+from flow.api.call import Call, Result, command
+from flow.api.remove import has_flow, label_of, take_away
+from flow.errors import FlowError, MergeFailed, Refused
+from flow.git import history, refs
+from flow.git.run import Git
+from flow.store import events, locks
+from flow.worktrees import land, registry, remove, unlanded
+from flow.worktrees.land import Strategy
+from flow.worktrees.registry import Worktree
+
+
+@command
+def merge(
+    call: Call,
+    name: str | None,
+    *,
+    strategy: Strategy | None = None,
+    into: str | None = None,
+    delete: bool = False,
+    skip_hooks: bool = False,
+) -> Result:
+    land.recover(call.repo)
+    worktree = which.worktree(call, name)
+    label, target = label_of(worktree), which.merge_target(call, worktree, into)
+    call.describe = lambda: {"branch": label, "path": str(worktree.path), "merge_target": target}
+    kept = {"outcome": "merged", "worktree_removed": False}
+    if not (delete and remove.is_begun(worktree) and _is_landed(call, worktree, target)):
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(locks.Busy):  # an agent may merge the worktree it works in
+                stack.enter_context(locks.claim(worktree.admin / registry.IN_USE))
+            if not _land(call, worktree, target, strategy, skip_hooks):
+                call.ui.progress.notice(f"Nothing to merge: {target} has all that {label} has.")
+                return kept | {"outcome": "no_changes"}
+    call.ui.progress.notice(f"Merged {label} into {target}.")
+    if delete:
+        try:
+            keep_branch = not _is_landed(call, worktree, target)
+            return kept | take_away(call, worktree, keep_branch=keep_branch)
+        except Refused as refusal:
+            call.ui.progress.notice(refusal.message)
+    land.mark_reported(worktree)
+    return kept
+
+
+def land_worktree(
+    call: Call,
+    worktree: Worktree,
+    *,
+    strategy: Strategy | None = None,
+    into: str | None = None,
+    skip_hooks: bool = False,
+) -> bool:
+    """Land what the worktree's HEAD is now. False if there was nothing to merge."""
+    land.recover(call.repo)
+    merged = _land(call, worktree, which.merge_target(call, worktree, into), strategy, skip_hooks)
+    land.mark_reported(worktree)
+    return merged
+
+
+def _land(
+    call: Call, worktree: Worktree, target: str, strategy: Strategy | None, skip_hooks: bool
+) -> bool:
+    now = registry.at(call.repo, worktree.path)
+    _require_landable(call, now, target)
+    label, strategy = label_of(now), strategy or call.config.general.merge_strategy
+    source = [] if target == which.merge_target(call, now) else ["--from", target]
+    sync = ["sync", label, *source]
+    try:
+        landed = land.land(
+            call.repo,
+            call.config,
+            now,
+            now.head,
+            target,
+            strategy=strategy,
+            message=_message(call.repo.git, now, target, strategy),
+            validate=lambda tree: None,
+            progress=call.ui.progress,
+            skip_hooks=skip_hooks,
+            sync=shlex.join(["bugfix-flow", "sync", *source]),
+        )
+    except FlowError as error:
+        error.then = tuple(sync) if error.code == "merge_conflict" else error.then
+        raise
+    merged = not landed.already or land.is_unreported(now, landed)
+    if merged:
+        events.append(call.repo, "worktree.merged", label, target=target, commit=landed.commit)
+    if now.meta and now.branch != now.meta.branch and not _is_landed(call, now, target):
+        problem = f"The worktree has left its branch {now.meta.branch}, whose commits are unmerged."
+        if not merged:
+            raise MergeFailed("merge_failed", f"{problem} Switch back to it, then try again.")
+        call.ui.progress.notice(problem)
+    return merged
+
+
+def _require_landable(call: Call, now: Worktree, target: str) -> None:
+    label = label_of(now)
+    if has_flow(call, now):
+        message = f"{label} has an open flow, which lands only once it is proven, through `finish`."
+        raise Refused("open_flow", message, ["finish", label, "--merge"])
+    if now.branch == target:
+        raise FlowError("same_branch", f"{target} cannot be merged into itself. Use --into BRANCH.")
+    if operation := registry.operation(now.path):
+        message = f"A {operation} is unfinished in {label}. Complete it, or use `sync --abort`."
+        raise FlowError("operation_in_progress", message, ["sync", label, "--continue"])
+    if work := unlanded.in_files(now):
+        raise FlowError("uncommitted_changes", f"{label} has {work}. Commit them, then try again.")
+    if not now.head:
+        raise FlowError("no_commits", f"{label} has no commits. Commit there, then try again.")
+
+
+def _is_landed(call: Call, worktree: Worktree, target: str) -> bool:
+    """Whether the worktree's own branch could go."""
+    tip = unlanded.own_tip(call.repo, worktree)
+    return not tip or unlanded.is_landed(call.repo, worktree, tip, target)
+
+
+def _message(git: Git, worktree: Worktree, target: str, strategy: Strategy) -> str:
+    own = history.subjects(git, refs.branch_tip(git, target) or worktree.head, worktree.head)
+    if strategy == "squash" and len(own) == 1:
+        return history.message(git, own[0][0])
+    listed = "".join(f"* {subject}\n" for _, subject in own)
+    return f"Merge branch '{label_of(worktree)}'\n\n{listed}"

@@ -1,0 +1,75 @@
+"""rm, and the one way in which the commands remove a worktree."""
+
+import shlex
+
+from flow import lookup
+from flow.api import which
+from flow.api.call import Call, Result, command
+from flow.errors import FlowError, Refused
+from flow.git import refs
+from flow.store.records import Record
+from flow.worktrees import land, remove, unlanded
+from flow.worktrees.registry import Worktree
+
+
+@command
+def rm(call: Call, name: str | None, *, force: bool = False) -> Result:
+    land.recover(call.repo)
+    worktree = which.worktree(call, name)
+    label, record = label_of(worktree), which.flow_of(call, worktree)
+    call.describe = lambda: {"branch": label, "path": str(worktree.path)}
+    if record and not force:
+        message = f"{label} has an open flow. `abandon` ends it, and saves its work."
+        raise Refused("open_flow", message, ["abandon", record.branch])
+    if call.cwd.is_relative_to(worktree.path) and not call.moves_shell:
+        raise FlowError(
+            "current_folder",
+            f"Removing {label} would leave your shell in a deleted folder. Run this from "
+            f"{call.repo.main}, or install the shell integration with `bugfix-flow setup`.",
+        )
+    if record:
+        return _abandon(call, record)
+    if not force and (work := _at_risk(call, worktree)):
+        message = f"{label} has {work}. Merge that first, or remove it anyway with -f."
+        raise FlowError("unlanded_work", message, ["rm", label, "-f"])
+    return take_away(call, worktree)
+
+
+def take_away(call: Call, worktree: Worktree, *, keep_branch: bool = False) -> Result:
+    """Save and remove a worktree, and say how to get it back. Returns the keys that tell of it."""
+    inside = call.cwd.is_relative_to(worktree.path)
+    saved = remove.remove(call.repo, worktree, keep_branch=keep_branch)
+    own = worktree.meta.branch if worktree.meta else None
+    kept = f" The branch {own} is kept." if own and refs.branch_tip(call.repo.git, own) else ""
+    call.ui.progress.notice(
+        f"Removed {label_of(worktree)}.{kept} To get it back: {shlex.join(saved.undo)}"
+    )
+    keys = {"worktree_removed": True, "saved": saved.ref, "undo": saved.undo}
+    return keys | ({"go_to": str(call.repo.main), "left_folder": True} if inside else {})
+
+
+def label_of(worktree: Worktree) -> str:
+    """A NAME that finds this worktree again."""
+    return worktree.branch or (worktree.meta.branch if worktree.meta else str(worktree.path))
+
+
+def has_flow(call: Call, worktree: Worktree) -> bool:
+    """An open flow of ours, or one that another tool began and that we would adopt."""
+    state = lookup.first_line(str(worktree.path / lookup.FOLDER / "state"))
+    return bool(which.flow_of(call, worktree)) or state not in (None, "finished")
+
+
+def _at_risk(call: Call, worktree: Worktree) -> str | None:
+    if worktree.missing or not worktree.meta or remove.is_begun(worktree):
+        return None  # the branch is kept, the removal is refused, or the work is saved already
+    target = which.merge_target(call, worktree)
+    return unlanded.in_files(worktree) or unlanded.in_commits(call.repo, worktree, target)
+
+
+def _abandon(call: Call, record: Record) -> Result:
+    from flow.api import find
+    from flow.engine import close, driver
+
+    with find.driving(call, find.required(call, record.id, "abandon")) as flow:
+        close.abandon(flow)
+        return {"outcome": driver.outcome(flow), "worktree_removed": not flow.root.exists()}

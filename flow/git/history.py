@@ -1,0 +1,31 @@
+"""Search a branch's commits."""
+
+from flow.git.run import Git
+
+_PATCH = ("diff-tree", "-r", "--patch", "--unified=0", "--no-color", "--no-renames", "--full-index")
+
+
+def subjects(git: Git, since: str, until: str) -> list[tuple[str, str]]:
+    """Each commit in the range that is no merge, with its subject. Oldest first."""
+    flags = ("--reverse", "--no-merges", "--no-commit-header", "--format=%H %s")
+    rows = git.text("rev-list", *flags, f"{since}..{until}", "--").split("\n")
+    return [row.partition(" ")[::2] for row in rows if row]
+
+
+def message(git: Git, commit: str) -> str:
+    return git.text("rev-list", "--max-count=1", "--no-commit-header", "--format=%B", commit, "--")
+
+
+def like_whole_diff(git: Git, base: str, head: str, tip: str) -> list[str]:
+    """The commits from `base` to `tip` that make the change from `base` to `head`.
+
+    These are only candidates: a patch id is blind to white space, and to where a line went.
+    """
+    wanted = git.text("patch-id", "--stable", stdin=git.run(*_PATCH, base, head)).split()[:1]
+    paths = git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head)
+    if not (wanted and paths):
+        return []
+    flags = ("--no-merges", "--full-history", f"{base}..{tip}")
+    listed = git.run("--literal-pathspecs", "rev-list", *flags, "--", paths[0])
+    ids = git.text("patch-id", "--stable", stdin=git.run(*_PATCH, "--stdin", stdin=listed))
+    return [row.split()[1] for row in ids.splitlines() if row.split()[:1] == wanted]
