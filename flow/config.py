@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import MutableMapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,6 +14,14 @@ from flow.git import refs
 from flow.git.repo import Repo
 
 PROJECT_FILE = ".bugfix-flow.toml"
+PEER_FILE = ".agent-worktree.toml"
+PEER_KEYS = {
+    "general": (
+        *("trunk", "merge_strategy", "sync_strategy"),
+        *("submodules", "submodule_jobs", "copy_files"),
+    ),
+    "hooks": ("post_create", "pre_merge", "post_merge"),
+}
 
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 Count = Annotated[int, msgspec.Meta(ge=1)]
@@ -25,6 +34,7 @@ class General:
     merge_strategy: Literal["merge", "squash"] = "merge"
     sync_strategy: Literal["merge", "rebase"] = "merge"
     submodules: bool = True
+    submodule_jobs: Annotated[int, msgspec.Meta(ge=0)] = 0
     copy_files: tuple[str, ...] = ()
     worktree_dir: str = ".worktrees"
 
@@ -86,7 +96,23 @@ def load(repo: Repo, project: bytes | None = None) -> Config:
     """
     user = _read(user_folder("config") / "config.toml")
     user.get("general", {}).pop("trunk", None)
-    return msgspec.convert(_overlay(user, _read(repo.main / PROJECT_FILE, project)), Config)
+    path = project_file(repo) if project is None else repo.main / PROJECT_FILE
+    return msgspec.convert(_overlay(user, _read(path, project)), Config)
+
+
+def project_file(repo: Repo) -> Path:
+    """Ours, or else agent-worktree's if the project has that."""
+    ours, peer = repo.main / PROJECT_FILE, repo.main / PEER_FILE
+    return peer if peer.is_file() and not ours.is_file() else ours
+
+
+def drop_unknown_to_peer(tables: MutableMapping[str, Any]) -> None:
+    """agent-worktree passes over the keys that it does not know, so its file may hold any."""
+    for name in tables.keys() - PEER_KEYS.keys():
+        del tables[name]
+    for name, table in tables.items():
+        for key in table.keys() - PEER_KEYS[name] if isinstance(table, dict) else ():
+            del table[key]
 
 
 def trunk(repo: Repo, config: Config) -> str:
@@ -115,6 +141,8 @@ def _read(path: Path, content: bytes | None = None) -> Tables:
         content = path.read_bytes() if path.is_file() else b""
     try:
         tables = tomllib.loads(content.decode("utf-8-sig"))
+        if path.name == PEER_FILE:
+            drop_unknown_to_peer(tables)
         _check_names(tables)
         tables = {
             name: {key: value for key, value in table.items() if value not in ("", [])}

@@ -6,12 +6,11 @@ from pathlib import Path
 import tomlkit
 
 from flow import config, lookup
+from flow.api import which
 from flow.api.call import Call, Result, command
-from flow.errors import FlowError
-from flow.git import refs
 from flow.proof.detect import test_command
 from flow.store import files
-from flow.worktrees import neighbours, registry
+from flow.worktrees import neighbours, provision, registry
 
 
 @command
@@ -20,19 +19,25 @@ def init(
     *,
     trunk: str | None = None,
     merge_strategy: str | None = None,
+    sync_strategy: str | None = None,
     copy_files: Sequence[str] = (),
 ) -> Result:
     repo, settings = call.repo, call.config
-    if trunk and not refs.branch_tip(repo.git, trunk):
-        raise FlowError(
-            "unknown_branch", f"There is no branch named {trunk}. `git branch` lists them."
-        )
-    path = repo.main / config.PROJECT_FILE
-    document = tomlkit.parse(path.read_bytes().decode("utf-8-sig") if path.exists() else "")
+    if trunk:
+        which.existing_branch(call, trunk)
+    for pattern in copy_files:
+        provision.require_inside(pattern, "--copy-files")
+    source, path = config.project_file(repo), repo.main / config.PROJECT_FILE
+    document = tomlkit.parse(source.read_bytes().decode("utf-8-sig") if source.exists() else "")
+    if source != path:
+        config.drop_unknown_to_peer(document)
+        call.ui.progress.notice(f"{path.name} takes over the settings of {source.name}.")
     general = document.setdefault("general", tomlkit.table())
     general["trunk"] = trunk or config.trunk(repo, settings)
     if merge_strategy:
         general["merge_strategy"] = merge_strategy
+    if sync_strategy:
+        general["sync_strategy"] = sync_strategy
     if copy_files:
         general["copy_files"] = list(dict.fromkeys([*general.get("copy_files", ()), *copy_files]))
     test = document.get("verify", {}).get("test") or test_command(repo.main)

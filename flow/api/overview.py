@@ -1,51 +1,58 @@
 """`ls`, and the part of `status` that any worktree has."""
 
-from concurrent.futures import ThreadPoolExecutor
+import time
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from flow import config, lookup, states
-from flow.api.call import Call, Result, command
-from flow.git import refs
-from flow.store import records
-from flow.store.records import Record
-from flow.worktrees import measure, registry
+from flow.api import which
+from flow.api.call import FLOW_KEYS, Call, Result, command
+from flow.git import survey as git_survey
+from flow.worktrees import measure, registry, survey
+from flow.worktrees.measure import Size
 from flow.worktrees.registry import Worktree
+
+if TYPE_CHECKING:
+    from flow.store.records import Record
 
 
 @command
 def ls(call: Call) -> Result:
-    worktrees, trunk = registry.linked(call.repo), config.trunk(call.repo, call.config)
-    with ThreadPoolExecutor() as pool:
-        rows = list(pool.map(lambda worktree: _row(call, worktree, trunk), worktrees))
-    return {"worktrees": sorted(rows, key=lambda row: row["created_at"] or "", reverse=True)}
+    which.recover(call)
+    worktrees = sorted(registry.linked(call.repo), key=_age, reverse=True)
+    if not worktrees:
+        return {"worktrees": []}
+    flows = [which.flow_of(call, it) for it in worktrees]
+    known = [flow or it.meta for flow, it in zip(flows, worktrees, strict=True)]
+    tips = git_survey.tips(call.repo.git, "refs/heads")
+    targets = [tips.get(f"refs/heads/{it.base_branch}") if it else None for it in known]
+    if not all(targets):
+        trunk = tips.get(f"refs/heads/{config.trunk(call.repo, call.config)}")
+        targets = [target or trunk for target in targets]
+    sizes = survey.sizes(call.repo, worktrees, targets, call.ui.progress)
+    return {"worktrees": [_row(call, *row) for row in zip(worktrees, flows, sizes, strict=True)]}
 
 
-def status(call: Call, worktree: Worktree, base_branch: str) -> Result:
-    trunk = config.trunk(call.repo, call.config)
-    target = base_branch if refs.branch_tip(call.repo.git, base_branch) else trunk
-    return {
-        "base_branch": base_branch,
-        "trunk": trunk,
-        "merge_target": target,
-        "created_at": worktree.meta.created_at if worktree.meta else None,
-        **asdict(measure.measure(call.repo, worktree, target)),
-        "sync_in_progress": registry.operation(worktree.path),
-    }
+def _age(worktree: Worktree) -> tuple[str, float]:
+    """Git writes `commondir` once. Its time orders foreign worktrees, and those of one second."""
+    try:
+        written = (worktree.admin / "commondir").stat().st_mtime
+    except FileNotFoundError:
+        written = 0
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(written))
+    return worktree.meta.created_at if worktree.meta else stamp, written
 
 
-def _row(call: Call, worktree: Worktree, trunk: str) -> Result:
-    flow_id = lookup.first_line(str(worktree.admin / lookup.POINTER))
-    record = records.load(call.repo, flow_id) if flow_id else None
+def _row(call: Call, worktree: Worktree, record: "Record | None", size: Size) -> Result:
     known = record or worktree.meta
-    base_branch = known.base_branch if known else None
     state = lookup.first_line(str(worktree.path / lookup.FOLDER / "state")) or (
         record and record.state
     )
     return {
-        "branch": worktree.branch,
-        "base_branch": base_branch,
+        "branch": registry.branch_of(worktree),
+        "base_branch": known.base_branch if known else None,
         "current": worktree.path == call.repo.checkout,
-        **asdict(measure.measure(call.repo, worktree, base_branch or trunk)),
+        **vars(size),
         "path": str(worktree.path),
         "created_at": known.created_at if known else None,
         "state": state.lower() if state and state.lower() in states.STATES else None,
@@ -54,7 +61,42 @@ def _row(call: Call, worktree: Worktree, trunk: str) -> Result:
     }
 
 
-def _verdict(record: Record | None) -> str | None:
+def _verdict(record: "Record | None") -> str | None:
     if not (record and record.proof):
         return None
     return "accepted" if record.accepted else record.proof.verdict
+
+
+def plain_status(call: Call, worktree: Worktree) -> Result:
+    """For a worktree that has no flow."""
+    own = {"branch": registry.branch_of(worktree), "path": str(worktree.path)}
+    return FLOW_KEYS | own | status(call, worktree)
+
+
+def status(call: Call, worktree: Worktree) -> Result:
+    target = which.merge_target(call, worktree)
+    operation = None if worktree.missing else registry.operation(worktree.path)
+    return {
+        "base_branch": which.base_branch(call, worktree),
+        "trunk": config.trunk(call.repo, call.config),
+        "merge_target": target,
+        "created_at": worktree.meta.created_at if worktree.meta else None,
+        **asdict(measure.measure(call.repo, worktree, target)),
+        "missing": worktree.missing,
+        "sync_in_progress": operation,
+        **({"next": _way_on(worktree, operation)} if operation else {}),
+    }
+
+
+def _way_on(worktree: Worktree, operation: str) -> Result:
+    for mark, verb in (("CHERRY_PICK_HEAD", "cherry-pick"), ("REVERT_HEAD", "revert")):
+        if operation == "merge" and (worktree.admin / mark).exists():
+            program = ["git", verb]
+            break
+    else:
+        program = ["bugfix-flow", "sync"]
+    why = (
+        f"Resolve the conflicts in {worktree.path}, `git add` the files, and go on from there. "
+        f"To give up instead, run `{' '.join(program)} --abort`."
+    )
+    return {"command": [*program, "--continue"], "why": why}

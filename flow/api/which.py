@@ -1,38 +1,73 @@
 """Turn a command's NAME into a worktree, with or without a flow, and say where it merges to."""
 
+from typing import TYPE_CHECKING
+
 from flow import config, lookup, text
 from flow.api.call import Call
 from flow.errors import FlowError
 from flow.git import refs, survey
-from flow.store import records
-from flow.store.records import Record
 from flow.worktrees import registry
 from flow.worktrees.registry import Worktree
+
+if TYPE_CHECKING:
+    from flow.store.records import Record
+
+
+def recover(call: Call) -> None:
+    """Finish or undo a `new` or an `mv` that was killed. If there is none, this runs no git."""
+    repo, progress = call.repo, call.ui.progress
+    try:
+        if (repo.control / registry.CREATING).exists() or registry.marked(repo, "locked"):
+            from flow.worktrees import create
+
+            create.recover(repo, call.config, progress)
+        if registry.marked(repo, registry.MOVING):
+            from flow.api.move import follow
+            from flow.worktrees import move
+
+            move.recover(repo, lambda done: follow(repo, done))
+    except FlowError as error:  # the command at hand may be about another worktree
+        progress.notice(f"While mending what a killed command left: {error.message}")
+
+
+def present(call: Call, name: str | None) -> Worktree:
+    """Like `worktree`, but its folder must be there."""
+    found = worktree(call, name)
+    return registry.at(call.repo, found.path) if found.missing else found
 
 
 def worktree(call: Call, name: str | None) -> Worktree:
     """NAME is a branch, a folder, or a flow's issue. With none, or `.`, it is the one we are in."""
+    recover(call)
     if name in (None, "."):
         if call.repo.checkout != call.repo.main:
             return registry.at(call.repo, call.repo.checkout)
         message = "This is the main checkout. Change to a worktree, or name one."
         raise FlowError("not_a_worktree", message, ["ls"])
     linked = registry.linked(call.repo)
-    # In the middle of a rebase, HEAD is detached, and only our own record knows the branch.
     for matches in (
-        lambda it: it.branch == name,
+        lambda it: registry.branch_of(it) == name,
         lambda it: it.meta is not None and it.meta.branch == name,
         lambda it: it.path == (call.cwd / str(name)).resolve() or it.path.name == name,
-        lambda it: (found := flow_of(call, it)) is not None and records.is_named(found, str(name)),
+        lambda it: _has_flow_named(call, it, str(name)),
     ):
         if chosen := next(filter(matches, linked), None):
             return chosen
     raise FlowError("no_worktree", f"No worktree is named {text.one_line(str(name))}.", ["ls"])
 
 
-def flow_of(call: Call, found: Worktree) -> Record | None:
-    flow_id = lookup.first_line(str(found.admin / lookup.POINTER))
-    return records.load(call.repo, flow_id) if flow_id else None
+def _has_flow_named(call: Call, found: Worktree, name: str) -> bool:
+    from flow.store import records
+
+    return (record := flow_of(call, found)) is not None and records.is_named(record, name)
+
+
+def flow_of(call: Call, found: Worktree) -> "Record | None":
+    if not (flow_id := lookup.first_line(str(found.admin / lookup.POINTER))):
+        return None
+    from flow.store import records  # slow to import, and most worktrees have no flow
+
+    return records.load(call.repo, flow_id)
 
 
 def base_branch(call: Call, found: Worktree) -> str | None:

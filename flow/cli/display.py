@@ -41,6 +41,10 @@ class Display:
             else:
                 click.echo(text.plain(words), err=True)
 
+    def output(self, line: str, /) -> None:
+        """A line that one of the user's own commands printed."""
+        self.notice(line)
+
     def stop(self) -> None:
         """Clear the live line. The next step brings it back."""
         with self._lock, contextlib.suppress(OSError):

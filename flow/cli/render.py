@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from typing import Literal, TextIO
 
-import click
 from rich.console import Console
 from rich.text import Text
 
@@ -149,36 +148,8 @@ def _print(stream: TextIO, line: Text) -> None:
 
 
 def document(content: str, kind: Literal["diff", "markdown"], stream: TextIO) -> None:
-    """Coloured on a terminal. Elsewhere a diff keeps its very bytes, so that it can be applied."""
-    if not stream.isatty():
-        exact = content if kind == "diff" else text.plain(content)
-        click.echo(exact.encode(errors="surrogateescape"), file=stream, nl=False)
-        return
+    """Coloured, for a terminal."""
     from rich.syntax import Syntax
 
     coloured = Syntax("", kind, theme="ansi_dark").highlight(text.plain(content).rstrip())
     Console(file=stream).print(coloured, soft_wrap=kind == "diff")
-
-
-def worktrees(result: Result) -> None:
-    from rich.table import Table
-
-    if not result["worktrees"]:
-        click.echo("No worktrees.")
-        return
-    table = Table(box=None, pad_edge=False, header_style="dim")
-    for heading in ("", "Branch", "State", "Verdict", "Commits", "Uncommitted", "Lines"):
-        table.add_column(heading, overflow="fold")
-    for row in result["worktrees"]:
-        verdict = "accepted, not proven" if row["verdict"] == "accepted" else row["verdict"]
-        cells = (
-            "*" * row["current"],
-            row["branch"] or f"(detached) {row['path']}",
-            "folder missing" if row["missing"] else row["state"] or "",
-            verdict or "",
-            row["commits"],
-            row["uncommitted"],
-            f"+{row['insertions']} -{row['deletions']}",
-        )
-        table.add_row(*(Text(text.plain(str(cell))) for cell in cells))
-    Console(width=None if sys.stdout.isatty() else 500).print(table)

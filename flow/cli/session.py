@@ -34,17 +34,21 @@ class Session:
     def move_shell(self, result: Result) -> None:
         """The shell's wrapper changes to the folder that its path file names."""
         if self.path_file and result.get("go_to") and result.get("left_folder", True):
-            Path(self.path_file).write_bytes(os.fsencode(result["go_to"]))
+            try:
+                Path(self.path_file).write_bytes(os.fsencode(result["go_to"]))
+            except OSError as error:
+                go = f"cd {shlex.quote(result['go_to'])}"
+                self.display.notice(f"Cannot write {self.path_file}: {error.strerror}. Run: {go}")
 
     def close(self) -> None:
         self.display.stop()
 
     def render(self, result: Result) -> None:
-        from flow.cli import render
-
         if self._view and not self.as_json and not result.get("error"):
             self._view(result)
         elif not self.as_json or result.get("error"):
+            from flow.cli import render
+
             render.flow(result, error_only=self.as_json)
         if result.get("left_folder") and not (self.as_json or self.path_file):
             click.echo(f"This folder is gone. Next: cd {text.plain(shlex.quote(result['go_to']))}")

@@ -34,9 +34,9 @@ class Entry(NamedTuple):
 
 
 @contextlib.contextmanager
-def private(root: Path, like: Path | None = None) -> Iterator[Git]:
+def private(root: Path, like: Path | None = None, *, inside: Path | None = None) -> Iterator[Git]:
     """Git in `root` with an index of its own: a copy of the file `like`, or else empty."""
-    with tempfile.TemporaryDirectory(prefix="bugfix-flow-index-") as folder:
+    with tempfile.TemporaryDirectory(prefix="bugfix-flow-index-", dir=inside) as folder:
         index = Path(folder, "index")
         if like and like.exists():
             # The time must be kept: git rereads the files that are not older than their index.
@@ -60,6 +60,18 @@ def in_index(git: Git) -> tuple[dict[str, Entry], set[str]]:
         if tag == "h" or (tag in "Ss" and os.path.lexists(git.cwd / path)):
             unwatched.add(path)
     return entries, unwatched
+
+
+def tracked(git: Git) -> list[str]:
+    return git.fields("ls-files", "-z")
+
+
+def watch_all(git: Git) -> None:
+    """Make git look at the files that it was told not to."""
+    tags = b"\0" + git.run(*_THOROUGH, "ls-files", "-z", "-v")
+    if any(tag in tags for tag in (b"\0h ", b"\0S ", b"\0s ")):
+        entries, unwatched = in_index(git)
+        put(git, {path: entries[path] for path in unwatched})
 
 
 def untracked(git: Git) -> list[str]:

@@ -1,9 +1,47 @@
 """Questions about many branches or commits, each answered by one call."""
 
+from collections.abc import Collection, Iterable, Sequence
+
 from flow.git.run import Git
+
+Lines = dict[str, tuple[int, int]]  # each text file's insertions and deletions
+
+_NUMSTAT = ("-z", "--numstat", "--no-renames")
 
 
 def tips(git: Git, *patterns: str) -> dict[str, str]:
     """Each matching ref's full name, with its commit."""
     rows = git.text("for-each-ref", "--format=%(refname) %(objectname)", *patterns)
     return dict(row.partition(" ")[::2] for row in rows.split("\n") if row)
+
+
+def beyond(git: Git, tip: str, heads: Collection[str]) -> dict[str, list[str]]:
+    """The commits that `heads` have and `tip` does not, each with its parents."""
+    stdin = "".join(f"{line}\n" for line in (*heads, f"^{tip}")).encode()
+    rows = git.text("rev-list", "--parents", "--stdin", stdin=stdin).splitlines()
+    return {commit: parents for commit, *parents in map(str.split, rows)}
+
+
+def lines_between(git: Git, pairs: Sequence[tuple[str, str]]) -> list[Lines]:
+    """For each pair of an old commit and a new one."""
+    if not pairs:
+        return []
+    stdin = "".join(f"{new} {old}\n" for old, new in pairs).encode()
+    groups: list[list[str]] = []
+    for field in git.fields("diff-tree", "--stdin", "--always", "-r", *_NUMSTAT, stdin=stdin):
+        if "\t" in field:
+            groups[-1].append(field)
+        else:  # the id of the next pair's commit
+            groups.append([])
+    return [_lines(group) for group in groups]
+
+
+def lines_on_disk(git: Git, base: str, paths: Collection[str]) -> Lines:
+    """From a commit to the files that the index names: those in `paths`, or all if it is empty."""
+    args = ("--literal-pathspecs", "diff-index", *_NUMSTAT, base, "--", *paths)
+    return _lines(git.fields(*args))
+
+
+def _lines(rows: Iterable[str]) -> Lines:
+    split = (row.split("\t", 2) for row in rows)
+    return {path: (int(plus), int(minus)) for plus, minus, path in split if plus != "-"}

@@ -43,6 +43,13 @@ def populate(git: Git) -> None:
     git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
 
 
+def populate_submodules(git: Git, jobs: int) -> None:
+    """With no `jobs`, git's own setting says how many are cloned at once."""
+    # `--init` would write the shared config; an active submodule needs no entry there.
+    quiet = Git(git.cwd, {"GIT_TERMINAL_PROMPT": "0"}, ("submodule.active=.",))
+    quiet.run("submodule", "--quiet", "update", "--recursive", *[f"--jobs={jobs}"] * bool(jobs))
+
+
 def announce_checkout(git: Git, commit: str) -> None:
     """Run the post-checkout hook, as `worktree add` does when it checks out by itself."""
     git.run(
@@ -52,6 +59,15 @@ def announce_checkout(git: Git, commit: str) -> None:
 
 def discard(git: Git, path: Path, *, even_locked: bool = False) -> None:
     git.run("worktree", "remove", *["--force"] * (1 + even_locked), "--", str(path))
+
+
+def move(git: Git, old: Path, new: Path) -> None:
+    git.run("worktree", "move", "--", str(old), str(new))
+
+
+def rename_branch(git: Git, old: str, new: str) -> None:
+    """Its reflog, its upstream and the HEAD that names it go along."""
+    git.run("branch", "--move", "--", old, new)
 
 
 def repair(git: Git, *paths: Path) -> None:

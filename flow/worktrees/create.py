@@ -1,12 +1,14 @@
-"""Make a worktree, in steps that a second call takes up wherever a crash left them.
+"""Make a worktree, in steps that a later call undoes or takes up wherever a crash left them.
 
-Each thing is marked as ours in the very step that makes it: the branch in its reflog, the git
-folder in its lock's reason, and from then on in `Meta`. Nothing without a mark is taken over.
+The branch and git's entry are made under the repository's lock, after an intent that lets the next
+holder undo them. From then on `Meta` says how far the work is. Nothing unmarked is taken over.
 """
 
+import contextlib
 import os
 import shutil
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flow import lookup
@@ -22,6 +24,18 @@ from flow.worktrees import hooks, naming, provision, registry, stale
 from flow.worktrees.registry import Meta, Worktree
 
 
+@dataclass(frozen=True)
+class _Intent:
+    branch: str
+    path: str
+    start: str
+
+    @property
+    def mark(self) -> str:
+        """The reason in the branch's reflog, and in the worktree's lock."""
+        return f"initializing, by bugfix-flow ({naming.digest(f'{self.branch} {self.path}')})"
+
+
 def create(
     repo: Repo,
     config: Config,
@@ -31,86 +45,159 @@ def create(
     base_branch: str | None,
     progress: Progress,
 ) -> Worktree:
-    path = path.resolve()
+    """Make the worktree, or go on with it if an earlier call began it."""
+    return make(repo, config, lambda: (branch, path.resolve()), start, base_branch, progress)
+
+
+def make(
+    repo: Repo,
+    config: Config,
+    choose: Callable[[], tuple[str, Path]],
+    start: str,
+    base_branch: str | None,
+    progress: Progress,
+) -> Worktree:
+    """`choose` gives the branch and the folder. It runs under the lock, so they stay free."""
     wanted = provision.patterns(repo, config)
-    with locks.repository(repo):
-        registry.ensure_ignored(repo, config)
-        admin, meta = _register(repo, path, Meta(branch, base_branch, files.now(), start))
-    with locks.wait(admin / registry.IN_USE):
-        meta = registry.meta_in(admin) or meta  # another call may have gone on meanwhile
-        if meta.stage == "registered":
-            _check_out(repo, path, admin, meta, progress)
-            provision.finish_checkout(path, start, config, progress)
-            copied = provision.copy_files(repo, path, wanted, progress)
-            (admin / "locked").unlink(missing_ok=True)
-            meta = replace(meta, copied=tuple(copied), stage="provisioned")
-            files.save(admin / registry.META, meta)
-            events.append(repo, "worktree.created", branch, path=str(path), base_branch=base_branch)
-        if meta.stage == "provisioned":
-            site = hooks.Site(repo.main, path, branch, base_branch or "")
-            after = f"The worktree is kept at {path}. Mend the hook, then run the command again."
-            hooks.run("post_create", config.hooks.post_create, site, progress, after)
-            provision.warn_of_missing_hooks(path, progress)
-            files.save(admin / registry.META, replace(meta, stage="ready"))
+    with contextlib.ExitStack() as stack:
+        with locks.repository(repo):
+            _undo_intent(repo)
+            branch, path = choose()
+            registry.ensure_ignored(repo, config)
+            if not (admin := (begun := _begun(repo, branch, path))):
+                admin = _register(repo, _Intent(branch, str(path), start))
+                # Taken before there is a `Meta`, or `recover` would think that we had died.
+                stack.enter_context(locks.wait(admin / registry.IN_USE))
+                meta = Meta(branch, base_branch, files.now(), start, stage="registered")
+                files.save(admin / registry.META, meta)
+                (repo.control / registry.CREATING).unlink()
+        if begun:
+            stack.enter_context(locks.wait(admin / registry.IN_USE))
+        _provide(repo, config, path, wanted, progress)
     return registry.at(repo, path)
 
 
-def new(
-    repo: Repo, config: Config, branch: str | None, start: str, base: str, progress: Progress
-) -> Worktree:
-    if branch is None:
-        branch = naming.free_branch(repo, naming.random_name())
-    naming.require_new_branch(repo, branch)
-    return create(repo, config, branch, naming.place(repo, config, branch), start, base, progress)
+def recover(repo: Repo, config: Config, progress: Progress) -> None:
+    """Make usable, or undo, what killed calls left. No hook runs, as a mere `ls` calls this."""
+    if (repo.control / registry.CREATING).exists():
+        with locks.repository(repo):
+            _undo_intent(repo)
+    for path, admin in registry.admin_folders(repo).items():
+        if not (_is_registered(admin) and registry.admin_of(path) == admin):
+            continue
+        with contextlib.suppress(locks.Busy), locks.claim(admin / registry.IN_USE):
+            if meta := _is_registered(admin):
+                wanted = provision.patterns(repo, config)
+                _check_out(repo, path, admin, meta, progress)
+                _copy_and_unlock(repo, path, replace(meta, stage="recovered"), wanted, progress)
+                progress.notice(
+                    f"The making of {meta.branch} was cut off. Its files are now checked out. "
+                    "For its submodules and hooks, repeat the command that made it, with that name."
+                )
 
 
-def _register(repo: Repo, path: Path, meta: Meta) -> tuple[Path, Meta]:
-    """Make the branch and a locked worktree with no files, unless an earlier call did."""
-    mark = f"initializing, by bugfix-flow ({naming.digest(f'{meta.branch} {path}')})"
+def _is_registered(admin: Path) -> Meta | None:
+    meta = registry.meta_in(admin)
+    return meta if meta and meta.stage == "registered" else None
+
+
+def _provide(repo: Repo, config: Config, path: Path, wanted: list[str], progress: Progress) -> None:
+    admin = registry.require_admin(path)
+    if not (meta := registry.meta_in(admin)):
+        return
+    if meta.stage == "registered":
+        _check_out(repo, path, admin, meta, progress)
+    if meta.stage in ("registered", "recovered"):
+        provision.finish_checkout(path, meta.start, config, progress)
+        meta = _copy_and_unlock(repo, path, replace(meta, stage="provisioned"), wanted, progress)
+        made = {"path": str(path), "base_branch": meta.base_branch}
+        events.append(repo, "worktree.created", meta.branch, **made)
+    if meta.stage == "provisioned":
+        site = hooks.Site(repo.main, path, meta.branch, meta.base_branch or "")
+        after = f"The worktree is kept at {path}. Mend the hook, then run the command again."
+        hooks.run("post_create", config.hooks.post_create, site, progress, after)
+        provision.warn_of_missing_hooks(path, progress)
+        files.save(admin / registry.META, replace(meta, stage="ready"))
+
+
+def _copy_and_unlock(
+    repo: Repo, path: Path, meta: Meta, wanted: list[str], progress: Progress
+) -> Meta:
+    admin = registry.require_admin(path)
+    meta = replace(meta, copied=tuple(provision.copy_files(repo, path, wanted, progress)))
+    if (lookup.first_line(str(admin / "locked")) or "").startswith("initializing"):
+        (admin / "locked").unlink()
+    files.save(admin / registry.META, meta)
+    return meta
+
+
+def _begun(repo: Repo, branch: str, path: Path) -> Path | None:
+    """The git folder that an earlier call made for this very worktree."""
     admin = registry.admin_folders(repo).get(path)
-    if admin and (found := registry.meta_in(admin)) and found.branch == meta.branch:
-        if found.stage != "registered" or registry.admin_of(path) == admin:
-            return registry.at(repo, path).admin, found
-        (admin / registry.META).unlink()
-    _clear_half_registered(repo, path, mark)
+    if not (admin and (found := registry.meta_in(admin)) and found.branch == branch):
+        return None
+    if found.stage != "registered" or registry.admin_of(path) == admin:
+        return registry.at(repo, path).admin
+    _unregister(repo, _Intent(branch, str(path), found.start), admin)
+    return None
+
+
+def _register(repo: Repo, intent: _Intent) -> Path:
+    """Make the branch, and a locked worktree with no files."""
+    path, branch = Path(intent.path), intent.branch
     if path in registry.admin_folders(repo) or (os.path.lexists(path) and not _is_empty(path)):
         raise FlowError(
             "folder_exists",
             f"{path} is taken by something else. Move that away, or choose another branch name.",
         )
-    _claim_branch(repo, meta, mark)
+    files.save(repo.control / registry.CREATING, intent)
+    stale.clear(repo.main, [stale.branch_lock(repo.common, branch)])
     try:
-        git_worktree.register(repo.git, path, meta.branch, mark)
+        branches.move(repo.git, branch, intent.start, None, intent.mark)
     except GitError:
-        if all(it.branch != meta.branch for it in git_worktree.listed(repo.git)):
-            branches.delete(repo.git, meta.branch, meta.start)
+        (repo.control / registry.CREATING).unlink()
+        if refs.branch_tip(repo.git, branch):
+            message = f"The branch {branch} exists already. Choose another name."
+            raise FlowError("branch_exists", message) from None
         raise
-    admin, meta = registry.require_admin(path), replace(meta, stage="registered")
-    files.save(admin / registry.META, meta)
-    return admin, meta
+    try:
+        git_worktree.register(repo.git, path, branch, intent.mark)
+    except GitError:
+        _undo_intent(repo)
+        raise
+    return registry.require_admin(path)
 
 
-def _claim_branch(repo: Repo, meta: Meta, mark: str) -> None:
-    tip = refs.branch_tip(repo.git, meta.branch)
-    if tip and tip == meta.start and branches.last_reason(repo.git, meta.branch) == mark:
-        return
-    if tip:
-        message = f"The branch {meta.branch} exists already. Choose another name."
-        raise FlowError("branch_exists", message)
-    stale.clear(repo.main, [stale.branch_lock(repo.common, meta.branch)])
-    branches.move(repo.git, meta.branch, meta.start, None, mark)
+def _undo_intent(repo: Repo) -> None:
+    if intent := files.load(repo.control / registry.CREATING, _Intent):
+        entries = (lock.parent for lock in (repo.common / "worktrees").glob("*/locked"))
+        admin = next((it for it in entries if _lock_reason(it) == intent.mark), None)
+        if not (admin and (admin / registry.META).exists()):
+            _unregister(repo, intent, admin)
+        (repo.control / registry.CREATING).unlink()
 
 
-def _clear_half_registered(repo: Repo, path: Path, mark: str) -> None:
+def _lock_reason(admin: Path) -> str | None:
+    return lookup.first_line(str(admin / "locked"))
+
+
+def _unregister(repo: Repo, intent: _Intent, admin: Path | None) -> None:
     """Undo a killed `worktree add`. Git cannot: it refuses, or dies on, such an entry."""
-    for lock in (repo.common / "worktrees").glob("*/locked"):
-        admin = lock.parent
-        if lookup.first_line(str(lock)) == mark and not (admin / registry.META).exists():
-            pointer = path / ".git"
-            unwritten = lookup.first_line(str(pointer)) == ""
-            if unwritten or registry.admin_of(path) == admin.resolve():
-                pointer.unlink()
-            shutil.rmtree(admin)
+    git, path, branch = repo.git, Path(intent.path), intent.branch
+    if admin:
+        unwritten = lookup.first_line(str(path / ".git")) == ""
+        if unwritten or registry.admin_of(path) == admin.resolve():
+            (path / ".git").unlink()
+        shutil.rmtree(admin)
+        if _is_empty(path):
+            path.rmdir()
+    stale.clear(repo.main, [stale.branch_lock(repo.common, branch)])
+    if (
+        refs.branch_tip(git, branch) == intent.start
+        and branches.last_reason(git, branch) == intent.mark
+        and all(it.branch != branch for it in git_worktree.listed(git))
+    ):
+        branches.delete(git, branch, intent.start)
 
 
 def _is_empty(path: Path) -> bool:
@@ -122,6 +209,8 @@ def _check_out(repo: Repo, path: Path, admin: Path, meta: Meta, progress: Progre
     if (admin / "index").exists():  # git writes it after the last file
         return
     progress.action(f"Checking out {meta.branch}")
+    if len(os.listdir(path)) > 1:
+        provision.save_edits(repo, path, meta.start, progress)
     try:
         git_worktree.populate(Git(path))
     except GitError as error:

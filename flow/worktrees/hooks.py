@@ -1,14 +1,25 @@
 """Run the commands that a project configures around creating and landing."""
 
 import tempfile
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO, Protocol, runtime_checkable
 
 from flow import text
 from flow.errors import HookFailed
 from flow.model import Progress
 from flow.process import spawn
+
+_LONGEST_LINE = 65536
+
+
+@runtime_checkable
+class Screen(Protocol):
+    """A `Progress` that someone watches. Any other gets a hook's lines as actions."""
+
+    def output(self, line: str, /) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -22,9 +33,8 @@ class Site:
     variables: Mapping[str, str] = field(default_factory=dict)
 
 
-def run(kind: str, commands: Sequence[str], site: Site, progress: Progress, after: str) -> None:
-    """Stop at the first that fails. `after` tells the user where that leaves them."""
-    env = {
+def environment(site: Site) -> dict[str, str]:
+    return {
         **spawn.user_env(),
         **site.variables,
         "WT_MAIN_REPO": str(site.main),
@@ -32,16 +42,48 @@ def run(kind: str, commands: Sequence[str], site: Site, progress: Progress, afte
         "WT_BRANCH": site.branch,
         "WT_BASE_BRANCH": site.base_branch,
     }
+
+
+def run(kind: str, commands: Sequence[str], site: Site, progress: Progress, after: str) -> None:
+    """Stop at the first that fails. `after` tells the user where that leaves them."""
+    show = progress.output if isinstance(progress, Screen) else progress.action
     for command in commands:
-        progress.action(f"{kind}: {command}")
+        show(f"{kind}: {command}")
         # A file, not a pipe: a hook may start a server that outlives it and keeps its output open.
         with tempfile.NamedTemporaryFile(prefix="bugfix-flow-hook-") as log:
             streams = (spawn.DEVNULL, log.fileno(), spawn.STDOUT)
-            with spawn.start(spawn.shell(command), site.root, env, streams) as child:
-                code = child.wait()
+            with (
+                open(log.name, "rb") as reader,
+                spawn.start(spawn.shell(command), site.root, environment(site), streams) as child,
+            ):
+                code = _follow(child, reader, show)
             if code:
                 from flow.process.supervise import tail
 
                 said = text.plain(tail(Path(log.name)))
                 lines = (f"The {kind} hook `{command}` exited with {code}.", said, after)
                 raise HookFailed("hook_failed", "\n".join(filter(None, lines)))
+
+
+def _follow(child: spawn.Child, log: IO[bytes], show: Callable[[str], None]) -> int:
+    """Show each line as it is written, and return the exit code."""
+    rest, pause = b"", 0.001
+    while True:
+        code = child.poll()
+        end = Path(log.name).stat().st_size  # a server that the hook left may write on for ever
+        while log.tell() < end and (chunk := log.read(_LONGEST_LINE)):
+            *lines, rest = (rest + chunk).split(b"\n")
+            if len(rest) > _LONGEST_LINE:
+                lines, rest = [*lines, rest], b""
+            for line in lines:
+                show(_last_drawn(line))
+        if code is not None:
+            if rest:
+                show(_last_drawn(rest))
+            return code
+        time.sleep(pause := min(pause * 2, 0.05))
+
+
+def _last_drawn(line: bytes) -> str:
+    """A progress bar redraws its line after each carriage return."""
+    return line.rstrip(b"\r").rpartition(b"\r")[2].decode(errors="replace")

@@ -26,3 +26,11 @@ def measure(repo: Repo, worktree: Worktree, target: str) -> Size:
     stat = diff.stat(git, base, snapshot.take(worktree.path, base).tree if uncommitted else head)
     commits = refs.count_commits(git, tip or head, head)
     return Size(commits, len(uncommitted), stat.insertions, stat.deletions)
+
+
+def ends(repo: Repo, worktree: Worktree, target: str) -> tuple[str, str]:
+    """What its whole change goes from, and to: the merge base, and the files as they are now."""
+    git, head = repo.git, worktree.head
+    tip = head and refs.branch_tip(git, target)
+    base = (tip and refs.merge_base(git, tip, head)) or head or refs.empty_tree(git)
+    return base, (head or base) if worktree.missing else snapshot.take(worktree.path, base).tree

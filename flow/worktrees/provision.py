@@ -8,7 +8,7 @@ from pathlib import Path
 from flow import lookup, text
 from flow.config import Config
 from flow.errors import FlowError
-from flow.git import staging, submodules
+from flow.git import refs, staging
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
@@ -32,16 +32,34 @@ def patterns(repo: Repo, config: Config) -> list[str]:
         lines = map(str.rstrip, content.splitlines())
         found += [(line, INCLUDE_FILE) for line in lines if line and not line.startswith("#")]
     for pattern, where in found:
-        path = pattern.removeprefix("!")
-        # In an ignore-style file, a leading slash only ties the pattern to the root.
-        absolute = path.startswith("~/") or (path.startswith("/") and where != INCLUDE_FILE)
-        if absolute or ".." in path.split("/"):
-            raise FlowError(
-                "bad_config",
-                f"`{pattern}` in {where} points outside the repository. "
-                "Write it relative to the repository's root, without `..`.",
-            )
+        require_inside(pattern, where)
     return [pattern.removeprefix("./") for pattern, _ in found]
+
+
+def require_inside(pattern: str, where: str) -> None:
+    path = pattern.removeprefix("!")
+    # In an ignore-style file, a leading slash only ties the pattern to the root.
+    absolute = path.startswith("~/") or (path.startswith("/") and where != INCLUDE_FILE)
+    if absolute or ".." in path.split("/"):
+        raise FlowError(
+            "bad_config",
+            f"`{pattern}` in {where} points outside the repository. "
+            "Write it relative to the repository's root, without `..`.",
+        )
+
+
+def save_edits(repo: Repo, root: Path, start: str, progress: Progress) -> None:
+    """Keep what somebody wrote in a half-made worktree, which its checkout will write over."""
+    from flow.git import diff
+    from flow.worktrees import snapshot
+
+    tree = snapshot.take(root, start).tree
+    present = (it.path for it in diff.changes(repo.git, start, tree) if it.status != "D")
+    if edited := [name for name in present if (root / name).lstat().st_size]:
+        commit = refs.private_commit(repo.git, tree, f"Found in {root}", start)
+        name = f"{refs.OURS}/interrupted/{commit[:12]}"
+        refs.set_ref(repo.git, name, commit)
+        progress.notice(f"What {root} held in {text.some(edited)} is saved as {name}.")
 
 
 def copy_files(repo: Repo, root: Path, wanted: Sequence[str], progress: Progress) -> list[str]:
@@ -49,7 +67,7 @@ def copy_files(repo: Repo, root: Path, wanted: Sequence[str], progress: Progress
     origin = source(repo)
     if not (origin and wanted):
         return []
-    tracked, _ = staging.in_index(Git(root))
+    tracked = set(staging.tracked(Git(root)))
     copied, skipped = [], []
     for name in staging.untracked_matching(Git(origin), wanted):
         caches = [part for part in name.split("/")[:-1] if _is_cache_folder(part)]
@@ -94,7 +112,7 @@ def finish_checkout(root: Path, commit: str, config: Config, progress: Progress)
     if config.general.submodules and (root / ".gitmodules").is_file():
         progress.action("Checking out submodules")
         try:
-            submodules.check_out(git)
+            git_worktree.populate_submodules(git, config.general.submodule_jobs)
         except GitError as error:
             progress.notice(
                 f"Submodules are not checked out: {error.said}\n"

@@ -14,12 +14,13 @@ from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git
 from flow.store import files
-from flow.worktrees import naming
 
 META = "bugfix-flow.json"
 IN_USE = "bugfix-flow.lock"  # in the git folder; whoever holds it keeps the worktree from removal
+MOVING = "bugfix-flow-moving.json"  # in the git folder, until a move is complete
+CREATING = "creating.json"  # in the control folder, until a new worktree has its `Meta`
 
-Stage = Literal["registered", "provisioned", "ready"]
+Stage = Literal["registered", "recovered", "provisioned", "ready"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,15 @@ class Meta:
     start: str = ""
     copied: tuple[str, ...] = ()  # untracked files that came from the main checkout
     stage: Stage = "ready"
+
+
+@dataclass(frozen=True)
+class Move:
+    old_branch: str
+    new_branch: str
+    old_path: str
+    new_path: str
+    tip: str
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,24 @@ def at(repo: Repo, path: Path) -> Worktree:
     )
 
 
+def branch_of(worktree: Worktree) -> str | None:
+    """Its branch, even during a rebase, which detaches HEAD."""
+    if worktree.branch:
+        return worktree.branch
+    for folder in ("rebase-merge", "rebase-apply"):
+        name = lookup.first_line(str(worktree.admin / folder / "head-name")) or ""
+        if name.startswith("refs/heads/"):
+            return name.removeprefix("refs/heads/")
+    return None
+
+
+def marked(repo: Repo, name: str) -> bool:
+    """Whether any worktree's git folder holds a file of this name."""
+    parent = repo.common / "worktrees"
+    admins = os.listdir(parent) if parent.is_dir() else ()
+    return any(os.path.exists(f"{parent}/{admin}/{name}") for admin in admins)
+
+
 def operation(path: Path) -> Literal["merge", "rebase"] | None:
     """What git has begun in this checkout and not finished."""
     admin = require_admin(path)
@@ -89,6 +117,8 @@ def operation(path: Path) -> Literal["merge", "rebase"] | None:
 
 
 def ensure_ignored(repo: Repo, config: Config) -> None:
+    from flow.worktrees import naming
+
     patterns = [f"{lookup.FOLDER}/"]
     home = naming.home(repo, config)
     if repo.main in home.parents:
@@ -139,6 +169,8 @@ def _moved_to(repo: Repo, old: Path, admin: Path) -> Path | None:
     """Where a worktree is that lost its repository: where it was, or moved along with it."""
     if _is_at(old, admin):
         return None
+    if (move := files.load(admin / MOVING, Move)) and _is_at(Path(move.new_path), admin):
+        return Path(move.new_path)
     tails = [Path(*old.parts[index:]) for index in range(1, len(old.parts))]
     for place in (old, *(top / tail for top in (repo.main, repo.main.parent) for tail in tails)):
         named = admin_of(place)

@@ -14,19 +14,20 @@ _name = click.argument("name", required=False)
 @_name
 @pass_session
 def status(session: Session, name: str | None) -> Result:
-    """Show a flow's state, its verdict and the next command."""
+    """Show a worktree's state, a flow's verdict and the next command."""
     from flow.api import look
 
-    return look.status(session.call(), name)
+    return look.status(session.call(views.status), name)
 
 
 @click.command()
+@click.option("-l", "--long", is_flag=True, help="Show each worktree's path too.")
 @pass_session
-def ls(session: Session) -> Result:
+def ls(session: Session, long: bool) -> Result:
     """List the worktrees, with each flow's state and verdict."""
     from flow.api import overview
 
-    return overview.ls(session.call(views.worktrees))
+    return overview.ls(session.call(views.worktrees(with_paths=long)))
 
 
 @click.command()

@@ -4,6 +4,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
+from flow.cli import views
 from flow.cli.session import Session, pass_session
 
 
@@ -26,15 +27,42 @@ def new(session: Session, branch: str | None, base: str | None) -> Result:
 
 
 @click.command()
-def cd() -> None:
-    """Being written."""
+@click.argument("name", required=False)
+@pass_session
+def cd(session: Session, name: str | None) -> Result:
+    """Change to a worktree, or with no NAME to the main checkout.
+
+    This needs the shell integration that `setup` installs.
+    """
+    from flow.api import visit
+
+    return visit.cd(session.call(views.nothing), name)
 
 
 @click.command()
-def exec() -> None:
-    """Being written."""
+@click.argument("name")
+@click.argument("argv", nargs=-1, required=True, metavar="-- CMD...")
+@pass_session
+def exec(session: Session, name: str, argv: tuple[str, ...]) -> Result:
+    """Run a command in a worktree, and pass its exit code on.
+
+    CMD is run without a shell, and gets the variables that hooks get.
+    """
+    from flow.api import visit
+
+    return visit.execute(session.call(views.nothing), name, argv, keep_stdout=session.as_json)
 
 
 @click.command()
-def mv() -> None:
-    """Being written."""
+@click.argument("old")
+@click.argument("new")
+@pass_session
+def mv(session: Session, old: str, new: str) -> Result:
+    """Rename a worktree's branch, and move its folder."""
+    from flow.api import move
+
+    def view(result: Result) -> None:
+        renamed = f"Renamed {result['old_branch']} to {result['branch']}, now in {result['path']}"
+        click.echo(text.plain(renamed))
+
+    return move.mv(session.call(view), old, new)
