@@ -4,10 +4,17 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["hook"]:  # runs before each tool call, so it cannot wait for click
+    args = sys.argv[1:]
+    if args and args[0].startswith("--path-file="):  # the shell wrapper puts it first
+        args = args[1:]
+    if args[:1] == ["hook"]:  # runs before each tool call, so it cannot wait for click
         from flow.hooks.main import answer
 
-        sys.exit(answer(sys.argv[2:]))
+        sys.exit(answer(args[1:]))
+    if args[:1] == ["__complete"]:
+        from flow.cli import completion
+
+        sys.exit(completion.answer(args[1:]))
 
     import signal
 

@@ -1,7 +1,15 @@
-"""`setup`: install the skill for a client, update it, or remove it."""
+"""`setup`: install, update or remove the shell integration, or the skill for a client."""
 
 from flow.api.call import Call, Result, command
-from flow.setup import copy, skill
+from flow.setup import block, copy, shells, skill
+
+
+@command
+def setup_shell(call: Call, given: str | None, *, remove: bool = False) -> Result:
+    shell = shells.choose(given)
+    path = shells.startup_file(shell)
+    action = block.put(path, None if remove else shells.script(shell))
+    return {"shell": {"name": shell, "path": str(path), "action": action}}
 
 
 @command

@@ -2,7 +2,7 @@
 
 import os
 
-from flow.hooks import shell
+from flow.hooks import consent, shell
 from flow.hooks.shell import Command
 
 _SHELLS = ("sh", "bash", "zsh", "dash")
@@ -31,13 +31,18 @@ _COPIERS = ("cp", "mv", "ln", "install", "rsync")
 
 def runs(script: str, cwd: str) -> list[Command]:
     """The script's commands, each starting with its program's bare name."""
-    found = []
-    for command in shell.commands(script, cwd):
-        _unwrap(command)
-        found.append(command)
-        if inner := _inner_script(command):
-            found += runs(inner, command.cwd)
-    return found
+    return [each for command in shell.commands(script, cwd) for each in _with_inner(command)]
+
+
+def _with_inner(command: Command) -> list[Command]:
+    _unwrap(command)
+    if command.words[:1] == ["bugfix-flow"]:
+        words, here = consent.inner(command.words[1:])
+        started = Command(command.cwd if here else shell.UNKNOWN)
+        started.words, started.stdin = words, command.stdin
+        return [command, *(_with_inner(started) if words else [])]
+    script = _inner_script(command)
+    return [command, *(runs(script, command.cwd) if script else [])]
 
 
 def leading_flags(args: list[str], valued: str) -> tuple[list[tuple[str, str]], list[str]]:

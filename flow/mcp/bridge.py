@@ -30,6 +30,7 @@ Folder = Annotated[
 READS = ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 DESTROYS = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
+RUNS = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=True)
 
 _ACTION_GAP = 0.25  # seconds; a suite can report thousands of tests in one
 _running: set[contextlib.ExitStack] = set()

@@ -1,1 +1,1 @@
-"""Install the skill for an agent's client."""
+"""Set bugfix-flow up: its skill, its shell integration and its own installation."""

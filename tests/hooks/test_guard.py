@@ -10,6 +10,7 @@ from flow.hooks import consent, programs
 from tests.support import make_repo, write
 
 STASHES = [
+    "bugfix-flow exec . -- git stash",
     "git stash",
     "cd src && git stash push -m list -- a.py",
     "git -C src -c core.pager=cat --no-pager stash -u",
@@ -54,6 +55,11 @@ ELSEWHERE = [
     "cd ../.. && git merge fix/é",
 ]
 DECISIONS = [
+    "bugfix-flow --path-file x merge -d",
+    "bugfix-flow rm a -f",
+    "bugfix-flow run --on-success merge -- agent --help",
+    "bugfix-flow exec a -- sh -c 'bugfix-flow verify --accept yes'",
+    "bugfix-flow run -- bugfix-flow finish a",
     "bugfix-flow finish",
     "cd x && bugfix-flow --json abandon fix/a",
     "bugfix-flow --base main finish",
@@ -67,6 +73,8 @@ DECISIONS = [
     "bugfix-flow pick --expected \"$(cat <<'EOF'\nit's :)\nEOF\n)\" --test x bug",
 ]
 HARMLESS = [
+    "bugfix-flow rm a; bugfix-flow clean; bugfix-flow sync -s merge; bugfix-flow new merge",
+    "bugfix-flow run --on-success=keep -s merge -- node --test; bugfix-flow exec a -- rm -f b",
     "git stash list; git stash show -p; git stash --help",
     "git commit -m 'Do not git stash; echo > .bugfix-flow/state'",
     "git commit -m \"$(cat <<'EOF'\nIt's done :)\ngit stash\nbugfix-flow finish\nEOF\n)\"",
@@ -127,7 +135,7 @@ def test_flags_with_values_match_the_real_parser():
     steps = ("start", "pick", "resume", "implement", "verify", "finish", "abandon")
     assert flags(("pick", "resume"), True) <= set(consent.VALUED)
     assert flags(steps, True) <= {*consent.VALUED, *consent.VALUED_LATER}
-    assert not flags(steps, False) & {*consent.VALUED, *consent.VALUED_LATER}
+    assert not flags(root.list_commands(context), False) & {*consent.VALUED, *consent.VALUED_LATER}
 
 
 PIECES = [*"'\"`\\$(){}<>|&;#~= \n-2é", "<<", "EOF", "git stash", "cd ", "sh -c ", "cp ", "env "]

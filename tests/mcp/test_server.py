@@ -81,7 +81,7 @@ def test_a_bug_is_taken_to_ready_and_landed(project, tmp_path):
     assert heard and heard == sorted(set(heard))
 
 
-def test_only_a_person_accepts_and_no_tool_takes_a_command(project, tmp_path):
+def test_only_a_person_accepts_and_no_flow_tool_takes_a_command(project, tmp_path):
     worktree = project.implementing(
         FIX
         | {
@@ -92,7 +92,7 @@ def test_only_a_person_accepts_and_no_tool_takes_a_command(project, tmp_path):
 
     async def scenario():
         async with Client(server.build()) as client:
-            tools = (await client.list_tools()).tools
+            tools = [t for t in (await client.list_tools()).tools if t.name.startswith("flow_")]
             assert [t.name for t in tools if t.annotations.read_only_hint] == ["flow_status"]
             assert [t.name for t in tools if t.annotations.destructive_hint] == ["flow_finish"]
             taken = {name for tool in tools for name in tool.input_schema["properties"]}
@@ -104,6 +104,9 @@ def test_only_a_person_accepts_and_no_tool_takes_a_command(project, tmp_path):
             review = await call("verify")
             assert (review.outcome, review.state) == ("needs_review", "implementing")
             assert review.next["command"][1:4] == ["verify", BRANCH, "--accept"]
+            accept = {"name": ".", "command": review.next["command"], "folder": str(worktree)}
+            ran = (await client.call_tool("worktree_run", accept)).structured_content
+            assert ran["process"]["exit_code"] == 16
             assert (await call("status", folder=str(tmp_path / "typo"))).is_error
 
     anyio.run(scenario)

@@ -7,7 +7,7 @@ from flow.api.call import Result, failure
 
 @click.command()
 def mcp() -> Result | int:
-    """Serve the flow to an MCP client, over stdio."""
+    """Serve flows and worktrees to an MCP client, over stdio."""
     from flow.mcp import extra
 
     try:

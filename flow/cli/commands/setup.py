@@ -17,18 +17,47 @@ _ACTIONS = {
     "removed": "Removed the skill from {}",
     "absent": "There is nothing of ours to remove in {}",
 }
+_SHELL_ACTIONS = {
+    "installed": "Added the wrapper and completion to {}. Open a new shell to use them.",
+    "updated": "Updated the wrapper and completion in {}. Open a new shell to use them.",
+    "unchanged": "The wrapper and completion in {} are up to date.",
+    "removed": "Removed the wrapper and completion from {}.",
+    "absent": "There is nothing of ours to remove in {}.",
+}
 
 
 @click.command()
-@click.argument("client", type=click.Choice(list(_HOW_TO_USE)))
-@click.option("--project", is_flag=True, help="In this checkout, instead of your home folder.")
+@click.argument("client", type=click.Choice(list(_HOW_TO_USE)), required=False)
+@click.option(
+    "--shell",
+    type=click.Choice(["bash", "zsh", "fish", "powershell", "pwsh"], case_sensitive=False),
+    help="The shell to set up. Default: the one you are in.",
+)
+@click.option("--project", is_flag=True, help="Put the skill in this checkout, not in your home.")
 @click.option("--remove", is_flag=True, help="Remove it. Files that you added or edited stay.")
 @pass_session
-def setup(session: Session, client: str, project: bool, remove: bool) -> Result:
-    """Install or update the skill for Claude Code or Codex."""
+def setup(
+    session: Session, client: str | None, shell: str | None, project: bool, remove: bool
+) -> Result:
+    """Set up your shell, or the skill for Claude Code or Codex.
+
+    With no client, it adds completion to your shell's startup file, and the wrapper that lets
+    bugfix-flow change your folder.
+    """
     from flow.api import setup as api
 
-    return api.setup_skill(session.call(_view), client, project=project, remove=remove)
+    if client and shell:
+        raise click.UsageError("Set up a client or a --shell, one at a time")
+    if client:
+        return api.setup_skill(session.call(_view), client, project=project, remove=remove)
+    if project:
+        raise click.UsageError("--project needs a client: claude or codex")
+    return api.setup_shell(session.call(_shell_view), shell, remove=remove)
+
+
+def _shell_view(result: Result) -> None:
+    shell = result["shell"]
+    click.echo(text.plain(_SHELL_ACTIONS[shell["action"]].format(shell["path"])))
 
 
 def _view(result: Result) -> None:

@@ -1,0 +1,45 @@
+"""Run a command in a worktree for a caller that has no terminal, and return what it printed."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from flow import text
+from flow.agents.plain import shell_code
+from flow.api import which
+from flow.api.call import Call, Result, command
+from flow.engine.flow import AGENT_VARIABLE
+from flow.process import spawn
+from flow.process.supervise import supervise
+from flow.worktrees import hooks, registry, use
+
+HEAD, TAIL = 4_000, 16_000  # bytes
+
+
+@command
+def execute(call: Call, name: str, argv: Sequence[str], *, timeout: float) -> Result:
+    """The command's failure is no error of ours: its exit code is in `process`."""
+    worktree = which.present(call, name)
+    branch = registry.branch_of(worktree)
+    call.describe = lambda: {"branch": branch, "path": str(worktree.path)}
+    base = which.base_branch(call, worktree) or which.merge_target(call, worktree)
+    env = hooks.environment(hooks.Site(call.repo.main, worktree.path, branch or "", base))
+    for token in spawn.user_env().keys() - spawn.untrusted_env().keys():
+        del env[token]
+    if record := which.flow_of(call, worktree):  # so that `verify --accept` is refused
+        env[AGENT_VARIABLE] = record.id
+    with use.shared(worktree.admin, "mcp"), tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        progress = call.ui.progress.action
+        ended = supervise(argv, worktree.path, env=env, log=log, timeout=timeout, on_line=progress)
+        output = log.read_bytes()
+    if truncated := len(output) > HEAD + TAIL:
+        output = output[:HEAD] + b"\n[output left out]\n" + output[-TAIL:]
+    return {
+        "process": {
+            "exit_code": shell_code(ended.code),
+            "timed_out": ended.timed_out,
+            "output": text.plain(output.decode(errors="replace")),
+            "truncated": truncated,
+        }
+    }

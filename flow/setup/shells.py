@@ -1,0 +1,44 @@
+"""Each shell's startup file, and what goes into it."""
+
+import os
+from pathlib import Path
+
+from flow.errors import FlowError
+
+_SCRIPTS = {
+    "bash": ("wrapper.sh", "completion.bash"),
+    "zsh": ("wrapper.sh", "completion.zsh"),
+    "fish": ("setup.fish",),
+    "powershell": ("setup.ps1",),
+}
+
+
+def choose(given: str | None) -> str:
+    """The given shell, else the one that runs us, else the login shell."""
+    import shellingham  # type: ignore[import-untyped]
+
+    try:
+        names = [given or shellingham.detect_shell()[0]]
+    except shellingham.ShellDetectionFailure:
+        names = []
+    for name in (*names, os.path.basename(os.environ.get("SHELL", ""))):
+        if (shell := {"pwsh": "powershell"}.get(name, name)) in _SCRIPTS:
+            return str(shell)
+    message = f"Cannot tell which shell you use. Add --shell, with one of {', '.join(_SCRIPTS)}."
+    raise FlowError("unknown_shell", message)
+
+
+def startup_file(shell: str) -> Path:
+    settings = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return {
+        "bash": Path.home() / ".bashrc",
+        "zsh": Path(os.environ.get("ZDOTDIR") or Path.home()) / ".zshrc",
+        "fish": settings / "fish" / "config.fish",
+        "powershell": settings / "powershell" / "Microsoft.PowerShell_profile.ps1",
+    }[shell].absolute()
+
+
+def script(shell: str) -> str:
+    """It is copied whole, so that starting a shell does not start Python."""
+    folder = Path(__file__).with_name("scripts")
+    return "".join((folder / name).read_text(encoding="ascii") for name in _SCRIPTS[shell])
