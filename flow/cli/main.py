@@ -1,5 +1,7 @@
 """Run one command line, and turn whatever happens into output and an exit code."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -12,6 +14,9 @@ from flow.cli import routing
 from flow.cli.root import root
 from flow.cli.session import Session
 from flow.errors import FlowError, Interrupted, UsageError
+
+# Python's last collection walks every class that was imported, only to free it as the process ends.
+atexit.register(gc.freeze)
 
 
 def run(argv: Sequence[str]) -> int:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from flow import lookup
 from flow.git.run import Git, GitError
 
 
@@ -33,6 +34,27 @@ def _parse(record: str) -> Listed:
     return Listed(Path(facts["worktree"]), head if head.strip("0") else "", branch or None)
 
 
+def entries(common: Path) -> dict[str, str]:
+    """Each linked worktree's recorded path, with its git folder. This runs no git."""
+    parent = os.path.realpath(common / "worktrees")
+    admins = (f"{parent}/{name}" for name in (os.listdir(parent) if os.path.isdir(parent) else ()))
+    return {path: admin for admin in admins if (path := recorded_path(admin))}
+
+
+def recorded_path(admin: str) -> str | None:
+    line = lookup.first_line(f"{admin}/gitdir")
+    return os.path.dirname(os.path.normpath(os.path.join(admin, line))) if line else None
+
+
+def head(git: Git) -> tuple[str, str | None] | None:
+    """The commit and the branch that are checked out. None if one call cannot tell."""
+    done = git.attempt("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--")
+    commit, name, *_ = (*os.fsdecode(done.stdout).split("\n"), "")
+    if done.code or not (name == "HEAD" or name.startswith("refs/heads/")):
+        return None
+    return commit, None if name == "HEAD" else name.removeprefix("refs/heads/")
+
+
 def register(git: Git, path: Path, branch: str, lock_reason: str) -> None:
     """Add a locked worktree that has no files yet."""
     flags = ("--quiet", "--no-checkout", "--lock", "--reason", lock_reason)
@@ -40,7 +62,17 @@ def register(git: Git, path: Path, branch: str, lock_reason: str) -> None:
 
 
 def populate(git: Git) -> None:
-    git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
+    """Write the files on several cores, unless the user has said how many to use."""
+    workers = git.setting("checkout.workers") or min(8, os.cpu_count() or 1)
+    git.run(
+        "-c",
+        f"checkout.workers={workers}",
+        "read-tree",
+        "--reset",
+        "-u",
+        "--no-recurse-submodules",
+        "HEAD",
+    )
 
 
 def populate_submodules(git: Git, jobs: int) -> None:

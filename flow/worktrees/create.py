@@ -133,7 +133,7 @@ def _copy_and_unlock(
 
 def _begun(repo: Repo, branch: str, path: Path) -> Path | None:
     """The git folder that an earlier call made for this very worktree."""
-    admin = registry.admin_folders(repo).get(path)
+    admin = _entry(repo, path)
     if not (admin and (found := registry.meta_in(admin)) and found.branch == branch):
         return None
     if found.stage != "registered" or registry.admin_of(path) == admin:
@@ -142,10 +142,15 @@ def _begun(repo: Repo, branch: str, path: Path) -> Path | None:
     return None
 
 
+def _entry(repo: Repo, path: Path) -> Path | None:
+    admin = git_worktree.entries(repo.common).get(str(path))
+    return Path(admin) if admin else None
+
+
 def _register(repo: Repo, intent: _Intent) -> Path:
     """Make the branch, and a locked worktree with no files."""
     path, branch = Path(intent.path), intent.branch
-    if path in registry.admin_folders(repo) or (os.path.lexists(path) and not _is_empty(path)):
+    if _entry(repo, path) or (os.path.lexists(path) and not _is_empty(path)):
         raise FlowError(
             "folder_exists",
             f"{path} is taken by something else. Move that away, or choose another branch name.",

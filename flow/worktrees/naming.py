@@ -39,7 +39,7 @@ def require_new_branch(repo: Repo, name: str) -> None:
 
 
 def place(repo: Repo, config: Config, branch: str, taken: Collection[Path] = ()) -> Path:
-    registered = [it.path for it in git_worktree.listed(repo.git)]
+    registered = [str(repo.main), *git_worktree.entries(repo.common)]
     used = {str(path).casefold() for path in (*registered, *taken)}
     folder = home(repo, config)
     paths = (folder / name for name in _numbered(folder_name(branch)))

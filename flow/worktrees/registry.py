@@ -14,6 +14,7 @@ from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git
 from flow.store import files
+from flow.worktrees import naming
 
 META = "bugfix-flow.json"
 IN_USE = "bugfix-flow.lock"  # in the git folder; whoever holds it keeps the worktree from removal
@@ -67,13 +68,16 @@ def linked(repo: Repo) -> list[Worktree]:
 def at(repo: Repo, path: Path) -> Worktree:
     path = path.resolve()
     admin = admin_of(path)
-    if not (admin and admin.is_dir() and _recorded_path(admin) == path):
+    if not (admin and admin.is_dir() and git_worktree.recorded_path(str(admin)) == str(path)):
         linked(repo)
         admin = admin_of(path)
     if admin and admin.is_dir() and admin.parent == (repo.common / "worktrees").resolve():
         git = Git(path)
-        head = refs.resolve(git, "HEAD") or ""
-        return Worktree(path, refs.current_branch(git), head, admin, meta_in(admin), False)
+        head, branch = git_worktree.head(git) or (
+            refs.resolve(git, "HEAD") or "",
+            refs.current_branch(git),
+        )
+        return Worktree(path, branch, head, admin, meta_in(admin), False)
     if not path.is_dir():
         raise FlowError(
             "worktree_gone",
@@ -117,8 +121,6 @@ def operation(path: Path) -> Literal["merge", "rebase"] | None:
 
 
 def ensure_ignored(repo: Repo, config: Config) -> None:
-    from flow.worktrees import naming
-
     patterns = [f"{lookup.FOLDER}/"]
     home = naming.home(repo, config)
     if repo.main in home.parents:
@@ -152,13 +154,7 @@ def require_admin(root: Path) -> Path:
 
 def admin_folders(repo: Repo) -> dict[Path, Path]:
     """Each linked worktree's recorded path, with its git folder. This runs no git."""
-    admins = (repo.common / "worktrees").resolve().glob("*")
-    return {path: admin for admin in admins if (path := _recorded_path(admin))}
-
-
-def _recorded_path(admin: Path) -> Path | None:
-    line = lookup.first_line(str(admin / "gitdir"))
-    return Path(os.path.normpath(admin / line)).parent if line else None
+    return {Path(path): Path(admin) for path, admin in git_worktree.entries(repo.common).items()}
 
 
 def _is_at(path: Path, admin: Path) -> bool:

@@ -1,0 +1,113 @@
+"""`ls` and `new` beside agent-worktree's, and `ls` as worktrees multiply."""
+
+import itertools
+import json
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from benchmarks.harness import Ratio
+from flow.api import new
+from flow.api.call import Call
+from tests import peer
+from tests.support import commit, git, make_repo, write
+
+SIZES = ("branch", "commits", "uncommitted", "insertions", "deletions")
+
+
+def run(folder):
+    # An installed package has its bytecode, even where the environment forbids writing any.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+    yield from beside_the_peer(folder)
+    yield from growth(folder)
+
+
+class Tool:
+    def __init__(self, program, env, repo):
+        self.program, self.env, self.repo = program, env, repo
+        self.names = (f"job-{number}" for number in itertools.count())
+
+    def __call__(self, *args):
+        argv = [self.program, *args]
+        return subprocess.run(argv, cwd=self.repo, env=self.env, capture_output=True, check=True)
+
+    def new(self):
+        self("new", next(self.names))
+
+    def ls(self):
+        return json.loads(self("ls", "--json").stdout)["worktrees"]
+
+
+def beside_the_peer(folder):
+    ours = Tool("bugfix-flow", None, repository(folder / "ours", 5000))
+    theirs = Tool(peer.program(), peer.environment(), repository(folder / "theirs", 5000))
+    yield from compare("new, 5,000 files, against wt", ours.new, theirs.new, 49, at_most=1.5)
+    time.sleep(1)  # git trusts no file's time within the second that it was written
+    name = "ls --json, 50 worktrees"
+    yield from compare(f"{name}, untouched, against wt", ours.ls, theirs.ls, 7, at_most=0.7)
+    for tool in (ours, theirs):
+        work_in(tool.ls())
+    time.sleep(1)
+    yield from compare(f"{name}, in use, against wt", ours.ls, theirs.ls, 7, at_most=0.7)
+    said = [sorted([row[key] for key in SIZES] for row in tool.ls()) for tool in (ours, theirs)]
+    assert said[0] == said[1] and len(said[0]) == 50
+    for tool in (ours, theirs):
+        for row in tool.ls():
+            shutil.rmtree(row["path"])
+
+
+def growth(folder):
+    tools = []
+    for count in (500, 50):
+        tool = Tool("bugfix-flow", None, repository(folder / str(count), 10))
+        for name in itertools.islice(tool.names, count):
+            new.make(Call(tool.repo), name)
+        work_in(tool.ls())
+        tools.append(tool)
+    yield from compare("ls --json, 500 worktrees against 50", tools[0].ls, tools[1].ls, 5, 12)
+
+
+def repository(folder, count):
+    body = "".join(f"value_{line} = {{0}}\n" for line in range(40))
+    repo = make_repo(folder, {f"p{n // 50}/m{n}.py": body.format(n) for n in range(count)})
+    git(repo, "repack", "-adq")
+    return repo
+
+
+def work_in(rows):
+    """Every second worktree gets a commit, and every fifth an edit that is not committed."""
+    for row in rows:
+        number, path = int(row["branch"].removeprefix("job-")), Path(row["path"])
+        if number % 2 == 0:
+            commit(path, {"p0/m0.py": f"job = {number}\n"})
+        if number % 5 == 0:
+            write(path, {"p0/m1.py": "edited = True\n"})
+
+
+def compare(name, ours, other, rounds, at_most):
+    """Medians of elapsed time, then of CPU time, which a busy machine disturbs less."""
+    first = [cost(work) for work in (ours, other)]
+    costs = [[cost(work) for work in (ours, other)] for _ in range(rounds)]
+    wall, cpu = (
+        [statistics.median(turn[side][kind] for turn in costs) for side in (0, 1)]
+        for kind in (0, 1)
+    )
+    yield Ratio(name, *wall, "s", at_most=at_most)
+    yield f"     {cpu[0] / cpu[1]:6.2f}x  in CPU time ({cpu[0]:.3g} / {cpu[1]:.3g} s)"
+    cold = [wall for wall, _ in first]
+    yield f"     {cold[0] / cold[1]:6.2f}x  on the first call ({cold[0]:.3g} / {cold[1]:.3g} s)"
+
+
+def cost(work):
+    def clocks():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter(), usage.ru_utime + usage.ru_stime
+
+    before = clocks()
+    work()
+    return [after - began for after, began in zip(clocks(), before, strict=True)]
