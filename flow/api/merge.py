@@ -2,10 +2,11 @@
 
 import contextlib
 import shlex
+from pathlib import Path
 
 from flow.api import which
 from flow.api.call import Call, Result, command
-from flow.api.remove import has_flow, label_of, take_away
+from flow.api.remove import concluded, has_flow, label_of, take_away
 from flow.errors import FlowError, MergeFailed, Refused
 from flow.git import history, refs
 from flow.git.run import Git
@@ -26,11 +27,14 @@ def merge(
     skip_hooks: bool = False,
 ) -> Result:
     land.recover(call.repo)
+    if delete and (done := _ended_before(call, name, into)):
+        return done
     worktree = which.worktree(call, name)
     label, target = label_of(worktree), which.merge_target(call, worktree, into)
     call.describe = lambda: {"branch": label, "path": str(worktree.path), "merge_target": target}
     kept = {"outcome": "merged", "worktree_removed": False}
-    if not (delete and remove.is_begun(worktree) and _is_landed(call, worktree, target)):
+    removing = delete and remove.is_begun(call.repo, worktree)
+    if not (removing and unlanded.is_landed(call.repo, worktree, worktree.head, target)):
         with contextlib.ExitStack() as stack:
             with contextlib.suppress(locks.Busy):  # an agent may merge the worktree it works in
                 stack.enter_context(locks.claim(worktree.admin / registry.IN_USE))
@@ -61,6 +65,19 @@ def land_worktree(
     merged = _land(call, worktree, which.merge_target(call, worktree, into), strategy, skip_hooks)
     land.mark_reported(worktree)
     return merged
+
+
+def _ended_before(call: Call, name: str | None, into: str | None) -> Result | None:
+    """The result of a `merge -d` that was killed in its very last step."""
+    if not (removed := concluded(call, name)):
+        return None
+    keys, saved = removed
+    path = Path(saved.path)
+    gone = Worktree(path, None, saved.head or "", path, saved.meta, missing=True)
+    target = which.merge_target(call, gone, into)
+    if gone.head and unlanded.is_landed(call.repo, gone, gone.head, target):
+        return keys | {"outcome": "merged", "merge_target": target}
+    return None
 
 
 def _land(

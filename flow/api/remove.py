@@ -1,6 +1,7 @@
 """rm, and the one way in which the commands remove a worktree."""
 
 import shlex
+from pathlib import Path
 
 from flow import lookup
 from flow.api import which
@@ -9,12 +10,15 @@ from flow.errors import FlowError, Refused
 from flow.git import refs
 from flow.store.records import Record
 from flow.worktrees import land, remove, unlanded
+from flow.worktrees.archive import Manifest, Saved
 from flow.worktrees.registry import Worktree
 
 
 @command
 def rm(call: Call, name: str | None, *, force: bool = False) -> Result:
     land.recover(call.repo)
+    if removed := concluded(call, name):
+        return removed[0]
     worktree = which.worktree(call, name)
     label, record = label_of(worktree), which.flow_of(call, worktree)
     call.describe = lambda: {"branch": label, "path": str(worktree.path)}
@@ -40,12 +44,23 @@ def take_away(call: Call, worktree: Worktree, *, keep_branch: bool = False) -> R
     inside = call.cwd.is_relative_to(worktree.path)
     saved = remove.remove(call.repo, worktree, keep_branch=keep_branch)
     own = worktree.meta.branch if worktree.meta else None
-    kept = f" The branch {own} is kept." if own and refs.branch_tip(call.repo.git, own) else ""
-    call.ui.progress.notice(
-        f"Removed {label_of(worktree)}.{kept} To get it back: {shlex.join(saved.undo)}"
-    )
-    keys = {"worktree_removed": True, "saved": saved.ref, "undo": saved.undo}
+    keys = _announce(call, own or label_of(worktree), saved)
     return keys | ({"go_to": str(call.repo.main), "left_folder": True} if inside else {})
+
+
+def concluded(call: Call, name: str | None) -> tuple[Result, Manifest] | None:
+    """The removal of NAME, if it was killed in its last step and has now been finished."""
+    for saved, manifest in remove.conclude(call.repo):
+        if name in (manifest.name, manifest.checked_out, manifest.path, Path(manifest.path).name):
+            place = {"branch": manifest.name, "path": manifest.path}
+            return place | _announce(call, manifest.name, saved), manifest
+    return None
+
+
+def _announce(call: Call, branch: str, saved: Saved) -> Result:
+    kept = " Its branch is kept." if refs.branch_tip(call.repo.git, branch) else ""
+    call.ui.progress.notice(f"Removed {branch}.{kept} To get it back: {shlex.join(saved.undo)}")
+    return {"worktree_removed": True, "saved": saved.ref, "undo": saved.undo}
 
 
 def label_of(worktree: Worktree) -> str:
@@ -60,7 +75,7 @@ def has_flow(call: Call, worktree: Worktree) -> bool:
 
 
 def _at_risk(call: Call, worktree: Worktree) -> str | None:
-    if worktree.missing or not worktree.meta or remove.is_begun(worktree):
+    if worktree.missing or not worktree.meta or remove.is_begun(call.repo, worktree):
         return None  # the branch is kept, the removal is refused, or the work is saved already
     target = which.merge_target(call, worktree)
     return unlanded.in_files(worktree) or unlanded.in_commits(call.repo, worktree, target)
@@ -72,4 +87,8 @@ def _abandon(call: Call, record: Record) -> Result:
 
     with find.driving(call, find.required(call, record.id, "abandon")) as flow:
         close.abandon(flow)
-        return {"outcome": driver.outcome(flow), "worktree_removed": not flow.root.exists()}
+        if flow.root.exists():
+            call.ui.progress.notice(f"{flow.root} stays, since the flow did not make it.")
+        undo = ["bugfix-flow", "restore", record.id]
+        gone = {"worktree_removed": not flow.root.exists(), "undo": undo}
+        return {"outcome": driver.outcome(flow)} | gone

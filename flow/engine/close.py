@@ -1,5 +1,6 @@
 """The end of a flow: its state, its archive and its worktree. Every step can be taken twice."""
 
+import shlex
 import shutil
 from dataclasses import replace
 
@@ -8,12 +9,13 @@ from flow.engine.flow import Flow
 from flow.git import refs
 from flow.store import pending, records
 from flow.store.records import Journal
-from flow.worktrees import registry, remove
+from flow.worktrees import land, registry, remove, stash
 
 
 def abandon(flow: Flow) -> None:
     journal = flow.record.journal
     if not (journal and journal.delivered):
+        land.recover(flow.repo)
         worktree = _worktree(flow)
         saved = remove.save(flow.repo, worktree).ref if worktree else None
         if worktree is None or worktree.missing:
@@ -41,6 +43,7 @@ def close(flow: Flow) -> None:
         shutil.copytree(flow.folder.path, flow.home / "folder", symlinks=True)
     if worktree := _worktree(flow):
         _release(flow, worktree, keep_branch=journal.how == "keep")
+    stash.recover(flow.repo, flow.progress)
     if record.saved != flow.verified_ref:
         refs.delete_ref(flow.repo.git, flow.verified_ref)
     shutil.rmtree(flow.home / "bin", ignore_errors=True)
@@ -51,7 +54,8 @@ def close(flow: Flow) -> None:
 def _release(flow: Flow, worktree: registry.Worktree, *, keep_branch: bool) -> None:
     if flow.record.own_worktree and worktree.meta:
         flow.progress.step("Removing the worktree")
-        remove.remove(flow.repo, worktree, keep_branch=keep_branch)
+        saved = remove.remove(flow.repo, worktree, keep_branch=keep_branch)
+        flow.progress.notice(f"To get the worktree back: {shlex.join(saved.undo)}")
         return
     if flow.present:
         shutil.rmtree(flow.folder.path, ignore_errors=True)

@@ -3,17 +3,18 @@
 Until the fix is delivered, any failure leaves the flow `ready`.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from flow import config, text
 from flow.engine import close, suite, verify
 from flow.engine.flow import Flow
-from flow.errors import FlowError, HookFailed, MergeFailed, Refused
+from flow.errors import FlowError, HookFailed, MergeConflict, MergeFailed, Refused
 from flow.git import refs
 from flow.git.repo import require_identity
 from flow.proof.merged import broken_by_merge
 from flow.store.records import Ending, Journal
-from flow.worktrees import apply, commit, land
+from flow.worktrees import apply, commit, land, sync
 
 _HOOK_ROUNDS = 3
 
@@ -63,7 +64,10 @@ def _deliver(flow: Flow, wanted: Journal) -> bool:
 def _begin(flow: Flow, wanted: Journal) -> tuple[str, Journal]:
     earlier = flow.record.journal
     flow.check("finish", earned=True)
-    flow.worktree()
+    land.recover(flow.repo)
+    if sync.is_cut_short(flow.worktree()):
+        message = "Cannot finish: a sync was cut short, and may have left files half written."
+        raise Refused("sync_cut_short", message, ["sync", flow.record.branch])
     flow.refuse_mid_operation("finish")
     now = flow.situation()
     flow.check("finish", earned=now.earned)
@@ -167,6 +171,16 @@ def _merge(flow: Flow, made: str, journal: Journal) -> None:
             )
 
     flow.progress.step(f"Merging into {target}")
+    try:
+        _land(flow, made, target, journal, validate)
+    except MergeConflict as error:
+        error.then = ("sync", branch)
+        raise
+
+
+def _land(
+    flow: Flow, made: str, target: str, journal: Journal, validate: Callable[[str], None]
+) -> None:
     land.land(
         flow.repo,
         flow.config,

@@ -42,3 +42,16 @@ def stash_entries(git: Git) -> dict[str, str]:
     return dict(
         entry.partition(" ")[::2] for entry in git.fields("log", *flags, "refs/stash", "--")
     )
+
+
+def tips(git: Git) -> list[tuple[str, str, bool]]:
+    """Each branch's name and commit, and whether it is local. Names are as `names` gives them."""
+    fields = "--format=%(refname) %(objectname)"
+    found = []
+    for row in filter(
+        None, git.text("for-each-ref", fields, "refs/heads", "refs/remotes").split("\n")
+    ):
+        ref, commit = row.split(" ")
+        local = ref.startswith("refs/heads/")
+        found.append((ref.split("/", 2 if local else 3)[-1], commit, local))
+    return found

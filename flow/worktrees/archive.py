@@ -10,9 +10,11 @@ NAME is drawn from the content, so saving the same state twice saves it once.
 
 import os
 import shutil
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from flow import lookup
 from flow.errors import FlowError
 from flow.git import commits, refs, staging, submodules
 from flow.git.repo import Repo
@@ -50,6 +52,13 @@ class Manifest:
     copies: tuple[str, ...]  # not archived: the main checkout had the same file
     modules: tuple[str, ...]
     follows: str | None = None  # the save of a removal that was cut off; this is what it left
+    flow: str | None = None  # the id that the worktree was marked with
+
+    @property
+    def name(self) -> str:
+        """The worktree's own branch, or a name that could be one."""
+        own = self.meta.branch if self.meta else self.checked_out
+        return own or naming.folder_name(Path(self.path).name)
 
 
 def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
@@ -62,13 +71,15 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
     found = loose.find(now.path, tree) if tree else []
     copies = {it for it in found if ".git" not in it.split("/") and _is_copy(repo, now, it)}
     kept = [name for name in found if name not in copies]
-    clones = {it: own for it in submodules.clones(now.admin) if (own := submodules.own_commits(it))}
+    clones = _clones(now.admin)
     strays = commits.left_behind(git, f"worktrees/{now.admin.name}/HEAD")
     stamps = [(name, *_stamp(now.path / name)) for name in kept]
-    state = (now.path, now.meta, now.branch, head, tip, tree, staged, strays, stamps, clones)
+    flow = lookup.first_line(str(now.admin / lookup.POINTER))
+    state = (now.path, now.meta, now.branch, head, tip, tree, staged, strays, stamps, clones, flow)
     name = f"{naming.folder_name(branch or now.path.name)}-{naming.digest(repr(state))}"
     saved = named(repo, name)
-    if (saved.archive / MANIFEST).exists() and refs.resolve(git, saved.ref):
+    if (earlier := manifest_of(saved)) and refs.resolve(git, saved.ref):
+        files.save(saved.archive / MANIFEST, replace(earlier, saved_at=files.now()))
         return saved
     parents = [it for it in (head, tip, *strays) if it]
     if staged and staged != tree:
@@ -93,6 +104,7 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
         copies=tuple(sorted(copies)),
         modules=modules,
         follows=follows,
+        flow=flow,
     )
     files.save(saved.archive / MANIFEST, manifest)
     return saved
@@ -102,20 +114,35 @@ def named(repo: Repo, name: str) -> Saved:
     return Saved(f"{refs.OURS}/saved/{name}", repo.control / FOLDER / name)
 
 
-def latest(repo: Repo, worktree: Worktree) -> Saved | None:
-    """The last whole save of a worktree."""
+def manifest_of(saved: Saved) -> Manifest | None:
+    return files.load(saved.archive / MANIFEST, Manifest)
+
+
+def saves(repo: Repo) -> Iterator[tuple[str, Manifest]]:
+    """Each finished save with its name, newest first."""
     paths = (repo.control / FOLDER).glob(f"*/{MANIFEST}")
     for path in sorted(paths, key=lambda it: it.stat().st_mtime_ns, reverse=True):
-        manifest = files.load(path, Manifest)
-        if manifest and manifest.path == str(worktree.path):
-            return named(repo, manifest.follows or path.parent.name)
-    return None
+        if manifest := files.load(path, Manifest):
+            yield path.parent.name, manifest
+
+
+def latest(repo: Repo, worktree: Worktree) -> Saved | None:
+    """The last whole save of a worktree."""
+    names = (it.follows or name for name, it in saves(repo) if it.path == str(worktree.path))
+    return next((named(repo, name) for name in names), None)
 
 
 def current(repo: Repo, worktree: Worktree) -> Worktree:
     """The worktree as it is now, with or without its folder."""
     found = (it for it in registry.linked(repo) if it.admin == worktree.admin)
     return next(found, None) or registry.at(repo, worktree.path)
+
+
+def _clones(admin: Path) -> dict[Path, list[str]]:
+    """The submodule clones that have commits of their own, and the clones that those lie in."""
+    own = {clone: submodules.own_commits(clone) for clone in submodules.clones(admin)}
+    needed = [clone for clone, commits in own.items() if commits]
+    return {it: own[it] for it in own if any(inner.is_relative_to(it) for inner in needed)}
 
 
 def _is_copy(repo: Repo, worktree: Worktree, name: str) -> bool:
@@ -139,7 +166,8 @@ def _copy_out(worktree: Worktree, names: list[str], modules: tuple[str, ...], to
                     (to / "files" / name).with_name(empty).mkdir(exist_ok=True)
         for name in modules:
             clone = to / "modules" / name
-            shutil.copytree(worktree.admin / "modules" / name, clone, True, dirs_exist_ok=True)
+            if not clone.exists():  # or it came with the clone that it lies in
+                shutil.copytree(worktree.admin / "modules" / name, clone, symlinks=True)
             submodules.forget_checkout(clone)
     except OSError as error:
         raise FlowError(

@@ -4,22 +4,25 @@ Git's entry for it goes last, so whatever a crash leaves is still listed and can
 """
 
 import contextlib
+import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
 from flow import lookup
 from flow.errors import FlowError, Refused
-from flow.git import branches, refs
+from flow.git import branches, diff, refs
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.store import events, files, locks
-from flow.worktrees import archive, registry, stale
-from flow.worktrees.archive import Saved, save
+from flow.worktrees import archive, litter, registry, snapshot, stale
+from flow.worktrees.archive import Manifest, Saved, save
 from flow.worktrees.registry import Meta, Worktree
 
-__all__ = ["Saved", "is_begun", "remove", "save"]
+__all__ = ["Saved", "conclude", "is_begun", "remove", "save"]
 
 _BEGUN = "bugfix-flow-removing"  # in the git folder: the name of the save made before deleting
+_OPEN = "removing"  # in that save's folder, until the very end: the name of the git folder
 
 
 def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
@@ -31,27 +34,65 @@ def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
     with _unused(worktree):
         begun = lookup.first_line(str(worktree.admin / _BEGUN))
         since = (worktree.admin / _BEGUN).stat().st_mtime if begun else 0
-        if begun and worktree.path.is_dir() and not (worktree.path / ".git").exists():
-            files.write(worktree.path / ".git", f"gitdir: {worktree.admin}\n")
+        begun = begun if is_begun(repo, worktree) else None
         now = archive.current(repo, worktree)
         meta = _require_removable(repo, now)
         saved = save(repo, now, follows=begun)
-        manifest = files.load(saved.archive / archive.MANIFEST, archive.Manifest)
+        manifest = archive.manifest_of(saved)
         tip = manifest.tip if manifest and not (keep_branch or now.missing) else None
         saved = archive.named(repo, begun) if begun else saved
         files.write(now.admin / _BEGUN, saved.archive.name)
         with locks.repository(repo):
-            if begun:  # deleting any branch takes these
+            files.write(saved.archive / _OPEN, now.admin.name)
+            if since:  # deleting any branch takes these
                 packed = [repo.common / f"packed-refs.{end}" for end in ("lock", "new")]
                 stale.clear(repo.main, packed, since)
             _delete(repo, now, meta.branch, tip)
-    events.append(repo, "worktree.removed", meta.branch, path=str(now.path), ref=saved.ref)
+            _close(repo, saved, meta.branch, str(now.path))
     return saved
 
 
-def is_begun(worktree: Worktree) -> bool:
-    """Whether a removal was cut off, so that what the folder lacks now is no work of anyone's."""
-    return (worktree.admin / _BEGUN).exists()
+def is_begun(repo: Repo, worktree: Worktree) -> bool:
+    """Whether a removal was cut off, and the worktree has only lost files since it was saved."""
+    name = lookup.first_line(str(worktree.admin / _BEGUN))
+    if not (before := name and archive.manifest_of(archive.named(repo, name))):
+        return False
+    if worktree.path.is_dir() and not (worktree.path / ".git").exists():
+        files.write(worktree.path / ".git", f"gitdir: {worktree.admin}\n")
+    now = archive.current(repo, worktree)
+    if (now.head or None) != before.head:
+        return False
+    if now.missing or not (before.tree and before.head):
+        return True
+    changes = diff.changes(repo.git, before.tree, snapshot.take(now.path, before.head).tree)
+    known = {*before.files, *before.copies}  # with .gitignore deleted, these come into view
+    return all(it.status == "D" or not known.isdisjoint(litter.prefixes(it.path)) for it in changes)
+
+
+def conclude(repo: Repo) -> list[tuple[Saved, Manifest]]:
+    """Finish the removals that were killed so late that git can no longer list the worktree."""
+    done = []
+    for mark in list((repo.control / archive.FOLDER).glob(f"*/{_OPEN}")):
+        with locks.repository(repo):
+            saved, name = archive.named(repo, mark.parent.name), lookup.first_line(str(mark))
+            if not (name and (manifest := archive.manifest_of(saved))):
+                continue
+            admin = repo.common / "worktrees" / name
+            whole = all(
+                (admin / it).exists() for it in ("gitdir", "HEAD", "commondir", registry.META)
+            )
+            if whole or Path(manifest.path).exists():
+                continue
+            if lookup.first_line(str(admin / "gitdir")) in (None, f"{manifest.path}/.git"):
+                shutil.rmtree(admin, ignore_errors=True)
+            _close(repo, saved, manifest.name, manifest.path)
+            done.append((saved, manifest))
+    return done
+
+
+def _close(repo: Repo, saved: Saved, branch: str, path: str) -> None:
+    events.append(repo, "worktree.removed", branch, path=path, ref=saved.ref)
+    (saved.archive / _OPEN).unlink(missing_ok=True)
 
 
 @contextlib.contextmanager

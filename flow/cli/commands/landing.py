@@ -1,9 +1,11 @@
 """merge, sync, rm, clean and restore."""
 
+import shlex
 from typing import Literal
 
 import click
 
+from flow import text
 from flow.api.call import Result
 from flow.cli import views
 from flow.cli.session import Session, pass_session
@@ -37,8 +39,30 @@ def merge(
 
 
 @click.command()
-def sync() -> None:
-    """Being written."""
+@_name
+@click.option(
+    "--strategy", "-s", type=click.Choice(["merge", "rebase"]), help="Instead of sync_strategy."
+)
+@click.option("--from", "source", metavar="BRANCH", help="Bring in this branch, this once.")
+@click.option("--continue", "go_on", is_flag=True, help="Go on, with the conflicts resolved.")
+@click.option("--abort", is_flag=True, help="Go back to how things were before the sync.")
+@pass_session
+def sync(
+    session: Session,
+    /,
+    name: str | None,
+    strategy: Literal["merge", "rebase"] | None,
+    source: str | None,
+    go_on: bool,
+    abort: bool,
+) -> Result:
+    """Bring the base branch into a worktree, and resolve conflicts."""
+    from flow.api.sync import Action, sync
+
+    if go_on and abort:
+        raise click.UsageError("Give --continue or --abort, not both")
+    action: Action | None = "abort" if abort else "continue" if go_on else None
+    return sync(session.call(_next_step), name, strategy=strategy, source=source, action=action)
 
 
 @click.command()
@@ -53,10 +77,38 @@ def rm(session: Session, /, name: str, force: bool) -> Result:
 
 
 @click.command()
-def clean() -> None:
-    """Being written."""
+@click.option("--dry-run", is_flag=True, help="Say what would be removed, and remove nothing.")
+@pass_session
+def clean(session: Session, /, dry_run: bool) -> Result:
+    """Remove the worktrees that have nothing left to land."""
+    from flow.api.clean import clean
+
+    return clean(session.call(views.nothing), dry_run=dry_run)
 
 
 @click.command()
-def restore() -> None:
-    """Being written."""
+@_name
+@pass_session
+def restore(session: Session, /, name: str | None) -> Result:
+    """List, or bring back, what was removed or abandoned."""
+    from flow.api.restore import restore
+
+    return restore(session.call(_saves if name is None else _next_step), name)
+
+
+def _next_step(result: Result) -> None:
+    if step := result.get("next"):
+        click.echo(text.plain(f"{step['why']}\nNext: {shlex.join(step['command'])}"))
+
+
+def _saves(result: Result) -> None:
+    if not (saves := result["saves"]):
+        click.echo("Nothing has been removed or abandoned.")
+        return
+    width = max(len(save["name"]) for save in saves)
+    for save in saves:
+        note = f"  abandoned: {save['summary']}" if save["summary"] else ""
+        note += "  (what an interrupted removal left)" * save["partial"]
+        line = f"{save['name']:{width}}  {save['saved_at']}  {save['branch']}"
+        click.echo(text.plain(line) + (f"  {text.one_line(note)}" if note else ""))
+    click.echo("Bring one back with `bugfix-flow restore NAME`. A branch stands for its newest.")

@@ -1,0 +1,211 @@
+"""Bring another branch into a worktree. The shared stash is never used."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from flow import lookup, text
+from flow.config import Config
+from flow.errors import FlowError
+from flow.git import commits, refs, staging, syncing
+from flow.git.repo import Repo, require_identity
+from flow.git.run import Git, GitError
+from flow.model import Progress
+from flow.process.spawn import Done
+from flow.store import events, files, locks
+from flow.worktrees import carry, litter, overlay, registry, snapshot, stale
+from flow.worktrees.carry import Strategy, Sync
+from flow.worktrees.registry import Worktree
+
+
+def is_cut_short(worktree: Worktree) -> bool:
+    """Whether git was killed in a sync, so that the files may be half written."""
+    sync = carry.recorded(worktree)
+    return bool(sync and not sync.stopped)
+
+
+@dataclass(frozen=True)
+class Syncer:
+    repo: Repo
+    config: Config
+    worktree: Worktree
+    progress: Progress
+    label: str  # the NAME that finds the worktree
+    arrived: Callable[[str], None] = lambda source: None  # may be told of one source twice
+
+    @property
+    def git(self) -> Git:
+        return Git(self.worktree.path)
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator["Syncer"]:
+        admin = registry.at(self.repo, self.worktree.path).admin
+        with locks.wait(admin / "bugfix-flow-sync.lock"):
+            if sync := carry.recorded(self.worktree):
+                left = [admin / f"{name}.lock" for name in ("index", "HEAD", "ORIG_HEAD")]
+                left += [stale.branch_lock(self.repo.common, sync.branch)] if sync.branch else []
+                stale.clear(self.worktree.path, left)
+            yield self
+
+    def settle(self) -> None:
+        """Tidy up after an earlier sync that git has no more part in, or refuse to go on."""
+        sync = self._open()
+        if sync and not sync.stopped:
+            now = self._now()
+            if snapshot.take(now.path, now.head).tree != sync.tree:
+                raise self._cut_short()
+            carry.undo(self.repo, now, sync, self.progress)
+        elif operation := registry.operation(self.worktree.path):
+            message = f"A {operation} is unfinished in {self.label}. Use --continue or --abort."
+            raise FlowError("operation_in_progress", message, ["sync", self.label, "--continue"])
+
+    def has(self, source: str) -> bool:
+        return refs.is_ancestor(self.git, source, "HEAD")
+
+    def prepare(self, name: str, source: str, strategy: Strategy, carry_as: str | None) -> Sync:
+        """Refuse, or save the state. `carry_as` is a message to carry uncommitted work with."""
+        now, git = self._now(), self.git
+        require_identity(self.repo)
+        if not (shared := now.head and refs.merge_base(git, now.head, source)):
+            message = (
+                f"{self.label} and {name} share no commit. "
+                "In a shallow clone, run `git fetch --unshallow`, then try again."
+            )
+            raise FlowError("sync_failed", message)
+        tree, head = snapshot.take(now.path, now.head).tree, now.head
+        self._require_room(name, shared, source, tree)
+        staged = staging.staged_tree(now.admin) or head
+        dirty = {tree, staged} != {refs.tree_of(git, head)}
+        if dirty:
+            carry.pin(self.repo, now, tree, staged)
+        carrier = commits.commit_tree(git, tree, carry_as, head) if carry_as and dirty else head
+        return Sync(strategy, name, source, now.branch, head, tree, staged, carrier)
+
+    def begin(self, sync: Sync) -> None:
+        files.save(self.worktree.admin / carry.RECORD, sync)
+        carry.pick_up(self.git, sync)
+        if sync.strategy == "rebase":
+            done = syncing.rebase(self.git, sync.source)
+        else:
+            hooks = not sync.carries  # that merge commit is as temporary as the carrier
+            done = syncing.merge(self.git, sync.branch, sync.source, sync.message, hooks=hooks)
+        if done.code and not registry.operation(self.worktree.path):
+            carry.undo(self.repo, self._now(), sync, self.progress)
+            message = f"Git could not bring {sync.name} in, and nothing changed: {done.said}"
+            raise FlowError("sync_failed", f"{message}\nMend that, then run the command again.")
+        self._after(done, sync)
+
+    def go_on(self) -> None:
+        was_recorded, sync = carry.recorded(self.worktree), self._open()
+        if sync and not sync.stopped:
+            raise self._cut_short()
+        if operation := registry.operation(self.worktree.path):
+            if syncing.conflicts(self.git):
+                raise self._stopped("")
+            self._after(syncing.go_on(self.git, operation, hooks=not (sync and sync.carries)), sync)
+        elif not (was_recorded and self.has(was_recorded.source)):
+            raise self._nothing_to("continue")
+
+    def abort(self) -> None:
+        was_recorded, sync, now = carry.recorded(self.worktree), self._open(), self._now()
+        if sync:
+            carry.undo(self.repo, now, sync, self.progress)
+        elif operation := registry.operation(now.path):  # somebody began it with git
+            ref = carry.pin(self.repo, now, snapshot.take(now.path, now.head).tree)
+            self.progress.notice(f"The files as the {operation} left them are saved as {ref}.")
+            syncing.abort(self.git, operation)
+        elif not (was_recorded and now.head == was_recorded.head):
+            raise self._nothing_to("abort")
+
+    def _open(self) -> Sync | None:
+        """The sync that is still under way. One that a person ended with git is closed."""
+        if not (sync := carry.recorded(self.worktree)):
+            return None
+        now, operation = self._now(), registry.operation(self.worktree.path)
+        began_at: str | None = now.head
+        if operation == "rebase":
+            began_at = lookup.first_line(str(now.admin / "rebase-merge" / "orig-head"))
+        if operation and (began_at == sync.carrier or not (began_at or sync.stopped)):
+            return sync
+        if operation or now.branch != sync.branch:
+            carry.forget(now)
+        elif self.has(sync.source):
+            self._arrive(sync)
+        elif not sync.stopped and now.head in (sync.head, sync.carrier):
+            return sync
+        elif now.head == sync.carrier and sync.carries:
+            carry.put_back(now, sync)
+        else:
+            carry.forget(now)
+        return None
+
+    def _after(self, done: Done, sync: Sync | None) -> None:
+        if done.code:
+            if sync:
+                files.save(self.worktree.admin / carry.RECORD, replace(sync, stopped=True))
+            raise self._stopped(done.said)
+        if sync and not registry.operation(self.worktree.path):
+            self._arrive(sync)
+
+    def _arrive(self, sync: Sync) -> None:
+        now = self._now()
+        self._move_submodules(sync)
+        carry.set_down(now, sync)
+        self.arrived(sync.source)
+        carry.forget(now)
+        events.append(self.repo, "worktree.synced", self.label, branch=sync.name)
+
+    def _move_submodules(self, sync: Sync) -> None:
+        """One that is left at its old commit would look like a change that undoes the new one."""
+        _, after = overlay.differing(self.git, sync.carrier, "HEAD")
+        moved = [path for path, entry in after.items() if overlay.is_gitlink(entry)]
+        if not self.config.general.submodules:
+            moved = [path for path in moved if registry.admin_of(self.worktree.path / path)]
+        try:
+            if moved:
+                syncing.update_submodules(self.git, moved)
+        except GitError as error:
+            self.progress.notice(
+                f"{text.some(moved)} could not follow {sync.name}: {error.said}\n"
+                f"Run `git submodule update --init --recursive` in {self.worktree.path}."
+            )
+
+    def _require_room(self, name: str, shared: str, source: str, tree: str) -> None:
+        """Git overwrites an ignored file without a word."""
+        root, held = self.worktree.path, staging.in_tree(self.git, tree)
+        _, coming = overlay.differing(self.git, shared, source)
+        coming = {path: it for path, it in coming.items() if it and not overlay.is_gitlink(it)}
+        there = [p for p in coming if os.path.lexists(root / p) and not (root / p).is_dir()]
+        blocked = {*there, *overlay.in_the_way(root, coming)} - held.keys()
+        if own := sorted(p for p in blocked if held.keys().isdisjoint(litter.prefixes(p))):
+            raise FlowError(
+                "sync_failed",
+                f"{name} would overwrite {text.some(own, 10)} in {root}, which git does not hold. "
+                "Move that away, then run the command again.",
+            )
+
+    def _now(self) -> Worktree:
+        return registry.at(self.repo, self.worktree.path)
+
+    def _stopped(self, said: str) -> FlowError:
+        then = ["sync", self.label, "--continue"]
+        ways = "run `bugfix-flow sync --continue`. `bugfix-flow sync --abort` goes back."
+        if conflicts := syncing.conflicts(self.git):
+            message = (
+                f"There are conflicts in {text.some(conflicts, 10)}. "
+                f"Resolve them in {self.worktree.path}, `git add` them, and {ways}"
+            )
+            return FlowError("sync_conflict", message, then)
+        return FlowError("sync_failed", f"Git stopped: {said}\nMend that, and {ways}", then)
+
+    def _cut_short(self) -> FlowError:
+        message = (
+            f"A sync of {self.label} was cut short. --abort saves the files as they are now, and "
+            "puts back what was there before it. Then sync again."
+        )
+        return FlowError("sync_cut_short", message, ["sync", self.label, "--abort"])
+
+    def _nothing_to(self, verb: str) -> FlowError:
+        message = f"No sync is under way in {self.label}, so there is none to {verb}."
+        return FlowError("no_sync", message, ["status", self.label])
