@@ -7,7 +7,6 @@ from flow import lookup
 from flow.api import which
 from flow.api.call import Call, Result, command
 from flow.errors import FlowError, Refused
-from flow.git import refs
 from flow.store.records import Record
 from flow.worktrees import land, remove, unlanded
 from flow.worktrees.archive import Manifest, Saved
@@ -43,8 +42,8 @@ def take_away(call: Call, worktree: Worktree, *, keep_branch: bool = False) -> R
     """Save and remove a worktree, and say how to get it back. Returns the keys that tell of it."""
     inside = call.cwd.is_relative_to(worktree.path)
     saved = remove.remove(call.repo, worktree, keep_branch=keep_branch)
-    own = worktree.meta.branch if worktree.meta else None
-    keys = _announce(call, own or label_of(worktree), saved)
+    own = worktree.meta.branch if worktree.meta else label_of(worktree)
+    keys = _announce(call, own, saved, keep_branch=keep_branch or worktree.missing)
     return keys | ({"go_to": str(call.repo.main), "left_folder": True} if inside else {})
 
 
@@ -57,8 +56,8 @@ def concluded(call: Call, name: str | None) -> tuple[Result, Manifest] | None:
     return None
 
 
-def _announce(call: Call, branch: str, saved: Saved) -> Result:
-    kept = " Its branch is kept." if refs.branch_tip(call.repo.git, branch) else ""
+def _announce(call: Call, branch: str, saved: Saved, *, keep_branch: bool = False) -> Result:
+    kept = " Its branch is kept." if keep_branch else ""
     call.ui.progress.notice(f"Removed {branch}.{kept} To get it back: {shlex.join(saved.undo)}")
     return {"worktree_removed": True, "saved": saved.ref, "undo": saved.undo}
 

@@ -34,7 +34,9 @@ def remove(repo: Repo, worktree: Worktree, *, keep_branch: bool) -> Saved:
     with _unused(worktree):
         begun = lookup.first_line(str(worktree.admin / _BEGUN))
         since = (worktree.admin / _BEGUN).stat().st_mtime if begun else 0
-        begun = begun if is_begun(repo, worktree) else None
+        if begun and not is_begun(repo, worktree):  # work went on, so that save is out of date
+            (archive.named(repo, begun).archive / _OPEN).unlink(missing_ok=True)
+            begun = None
         now = archive.current(repo, worktree)
         meta = _require_removable(repo, now)
         saved = save(repo, now, follows=begun)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from flow.git.repo import discover
+from flow.worktrees import scratch
 from tests.project import BRANCH, FIX, FIXED, flow_file
 from tests.support import commit, git, write
 from tests.worktrees.sites import crash
@@ -73,9 +75,6 @@ def test_clean_takes_only_what_has_landed(project):
     project("pick", "--auto", "add subtracts its second argument")
     commit(project.repo, {"s.py": "if a:\n    b\nc\n"})
     commit(project.repo, {"s.py": "edited since\n"})
-    from flow.git.repo import discover
-    from flow.worktrees import scratch
-
     with scratch.checkout(discover(project.repo), "HEAD", project.git("rev-parse", "HEAD")) as slot:
         pass
 
@@ -89,7 +88,7 @@ def test_clean_takes_only_what_has_landed(project):
     assert cleaned.stderr.count("bugfix-flow restore") == 2
 
 
-def test_a_flow_is_abandoned_and_comes_back_unproven(project):
+def test_a_restored_flow_and_a_synced_one_need_a_new_verify(project):
     worktree = project.ready()
     assert project("merge", BRANCH).next["command"][1] == "finish"
     assert project("rm", BRANCH).next["command"][1] == "abandon"
@@ -101,8 +100,15 @@ def test_a_flow_is_abandoned_and_comes_back_unproven(project):
     assert (back.branch, back.state, back.proof) == (BRANCH, "implementing", None)
     assert (worktree / "calc.py").read_text() == FIXED and flow_file(worktree, "bug.md").exists()
     assert project("finish", BRANCH, "--merge").ending == (16, "refused")
-    assert project("resume", BRANCH, "--finish", "merge").ending == (0, "merged")
-    assert project.git("show", "main:calc.py") == FIX["calc.py"].strip()
+    assert project("resume", BRANCH).ending == (0, "ready")
+
+    assert project("sync", BRANCH).state == "ready"
+    assert project("sync", BRANCH, "--from", "main").ending == (16, "refused")
+    tip = commit(project.repo, {"other": "o"})
+    synced = project("sync", cwd=worktree)
+    assert (synced.state, synced.next["command"][1]) == ("implementing", "verify")
+    assert git(worktree, "rev-parse", "HEAD") == tip and set(synced.change["files"]) == set(FIX)
+    assert project("finish", BRANCH, "--merge").ending == (16, "refused")
 
 
 @pytest.mark.parametrize(

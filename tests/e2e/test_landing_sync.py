@@ -73,17 +73,6 @@ def test_a_flow_s_fix_comes_across_a_crash_an_abort_and_a_conflict(project, stra
     assert "Fix:" not in git(worktree, "log", "--format=%s") and not project.git("stash", "list")
 
 
-def test_a_ready_flow_needs_a_new_verify(project):
-    worktree = project.ready()
-    assert project("sync", BRANCH).state == "ready"
-    assert project("sync", BRANCH, "--from", "main").ending == (16, "refused")
-    tip = commit(project.repo, {"other": "o"})
-    synced = project("sync", cwd=worktree)
-    assert (synced.state, synced.next["command"][1]) == ("implementing", "verify")
-    assert git(worktree, "rev-parse", "HEAD") == tip and set(synced.change["files"]) == set(FIX)
-    assert project("finish", BRANCH, "--merge").ending == (16, "refused")
-
-
 def test_uncommitted_work_that_a_flow_began_from_stays_out_of_its_fix(project):
     write(project.repo, {"notes.md": "Mine\n"})
     worktree = project.implementing(FIX, "--dirty")
