@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from flow.cli.main import run
 from tests.e2e.test_landing import branches, new
 from tests.project import BRANCH, BUG, FIX
 from tests.support import commit, git, make_repo, write
@@ -113,6 +114,7 @@ def test_the_user_s_files_survive_a_merge_and_its_crash(project):
 
 def test_four_merges_at_once_ten_times_over(project):
     worktrees = [new(project, f"w{number}") for number in range(4)]
+    assert project("merge", "w0").outcome == "no_changes"  # the children inherit its imports
     for turn in range(10):
         children = []
         for worktree in worktrees:
@@ -120,7 +122,8 @@ def test_four_merges_at_once_ten_times_over(project):
         for worktree in worktrees:
             if not (child := os.fork()):
                 try:
-                    os._exit(project("merge", cwd=worktree).outcome != "merged")
+                    os.chdir(worktree)
+                    os._exit(run(["merge"]))
                 finally:
                     os._exit(2)
             children.append(child)
