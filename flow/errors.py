@@ -7,6 +7,7 @@ EXIT_CODES = {
     "paused": 0,
     "ready": 0,
     "merged": 0,
+    "pull_request": 0,
     "kept": 0,
     "no_changes": 0,
     "applied": 0,

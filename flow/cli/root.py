@@ -21,6 +21,7 @@ GROUPS = {
         "run": "run",
         **dict.fromkeys(("merge", "sync", "rm", "clean", "restore"), "landing"),
     },
+    "A backlog": {"task": "task", "events": "events"},
     "Set up": {
         "init": "project",
         "demo": "project",

@@ -14,7 +14,7 @@ from flow.git import refs
 from flow.git.repo import require_identity
 from flow.proof.merged import broken_by_merge
 from flow.store.records import Ending, Journal
-from flow.worktrees import apply, commit, land, sync
+from flow.worktrees import apply, commit, land
 
 _HOOK_ROUNDS = 3
 
@@ -65,9 +65,6 @@ def _begin(flow: Flow, wanted: Journal) -> tuple[str, Journal]:
     earlier = flow.record.journal
     flow.check("finish", earned=True)
     land.recover(flow.repo)
-    if sync.is_cut_short(flow.worktree()):
-        message = "Cannot finish: a sync was cut short, and may have left files half written."
-        raise Refused("sync_cut_short", message, ["sync", flow.record.branch])
     flow.refuse_mid_operation("finish")
     now = flow.situation()
     flow.check("finish", earned=now.earned)

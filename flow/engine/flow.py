@@ -19,7 +19,7 @@ from flow.process import tree
 from flow.store import events, files, locks, records
 from flow.store.folder import Folder, Notes
 from flow.store.records import Record
-from flow.worktrees import registry, snapshot
+from flow.worktrees import registry, snapshot, sync
 
 AGENT_VARIABLE = "BUGFIX_FLOW_AGENT"  # set for an agent that we start, to its flow's id
 
@@ -174,11 +174,18 @@ class Flow:
         events.append(self.repo, kind, self.record.branch, flow=self.record.id, **data)
 
     def refuse_mid_operation(self, trigger: str) -> None:
+        branch = self.record.branch
+        if sync.is_cut_short(self.worktree()):
+            message = (
+                f"Cannot {trigger}: a sync was cut short, and may have left files half written."
+            )
+            raise Refused("sync_cut_short", message, ["sync", branch])
         if operation := registry.operation(self.root):
             raise Refused(
                 "operation_in_progress",
                 f"Cannot {trigger}: {self.root} is in the middle of a {operation}. "
-                f"Complete it there, or run `git {operation} --abort`.",
+                "Resolve it and run `sync --continue`, or undo it with `sync --abort`.",
+                ["sync", branch, "--continue"],
             )
 
     @contextlib.contextmanager

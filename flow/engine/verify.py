@@ -19,7 +19,6 @@ from flow.worktrees.snapshot import Snapshot
 
 def verify(flow: Flow, *, accept: str | None = None, fresh: bool = False) -> None:
     flow.check("verify")
-    flow.worktree()
     flow.refuse_mid_operation("verify")
     base, now = flow.look()
     if accept is not None and now.tree == refs.tree_of(flow.git, base):

@@ -64,7 +64,7 @@ def patches_what_it_tests(release):
     return {"parse.py": idle(release)["parse.py"]} | test
 
 
-@fix("no_red_to_green")
+@fix("test_fails")
 def passes_from_the_second_run_on(release):
     mark = f"import pathlib\nMARK = pathlib.Path({str(release.folder / 'mark')!r})"
     test = added_test("ran_before = MARK.exists()", "MARK.touch()", "assert ran_before", top=mark)

@@ -1,0 +1,1 @@
+"""The task board, and running its tasks side by side."""
