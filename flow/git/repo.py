@@ -83,7 +83,8 @@ def require_version(folder: Path) -> None:
 
 
 def require_commits(repo: Repo) -> None:
-    if not repo.git.text("rev-list", "--max-count=1", "--all"):
+    # Git dies on the HEAD of a worktree that another command is just making.
+    if not repo.git.text("rev-list", "--max-count=1", "--single-worktree", "--all"):
         raise FlowError(
             "no_commits",
             "This repository has no commits, so there is nothing to start from. "
