@@ -1,0 +1,50 @@
+"""Where a task stands. With a flow, that is read from the flow's record, and never copied."""
+
+from dataclasses import dataclass
+
+from flow.backlog.board import Status, Task
+from flow.errors import FlowError
+from flow.git.repo import Repo
+from flow.store import files, records
+from flow.store.records import Record
+
+NEEDS_PERSON = ("answer", "review", "out_of_attempts")
+
+
+@dataclass(frozen=True)
+class Standing:
+    status: Status
+    reason: str | None = None  # why it is blocked
+    record: Record | None = None  # its flow's, open or archived
+
+
+def of(repo: Repo, task: Task) -> Standing:
+    try:
+        return decide(task, record_of(repo, task))
+    except FlowError as error:
+        return Standing("blocked", error.message)
+
+
+def record_of(repo: Repo, task: Task) -> Record | None:
+    if not task.flow:
+        return None
+    # In this order, a flow that is being archived just now is still found.
+    return records.load(repo, task.flow) or files.load(
+        records.archive(repo, task.flow) / "record.json", Record
+    )
+
+
+def decide(task: Task, record: Record | None) -> Standing:
+    if record is None:
+        if task.blocked and task.status in ("pending", "in_progress", "blocked"):
+            return Standing("blocked", task.blocked)
+        return Standing(task.status)
+    if (journal := record.journal) and (journal.delivered or record.state == "finished"):
+        return Standing("abandoned" if journal.how == "abandon" else "completed", None, record)
+    if record.state == "finished":
+        return Standing("completed", None, record)
+    if record.state == "ready":
+        return Standing("ready", None, record)
+    if record.next and record.next.step in NEEDS_PERSON:
+        return Standing("blocked", record.next.why, record)
+    return Standing("blocked" if task.blocked else "in_progress", task.blocked, record)
