@@ -62,17 +62,7 @@ def register(git: Git, path: Path, branch: str, lock_reason: str) -> None:
 
 
 def populate(git: Git) -> None:
-    """Write the files on several cores, unless the user has said how many to use."""
-    workers = git.setting("checkout.workers") or min(8, os.cpu_count() or 1)
-    git.run(
-        "-c",
-        f"checkout.workers={workers}",
-        "read-tree",
-        "--reset",
-        "-u",
-        "--no-recurse-submodules",
-        "HEAD",
-    )
+    git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
 
 
 def populate_submodules(git: Git, jobs: int) -> None:
