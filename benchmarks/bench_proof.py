@@ -10,8 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.harness import Ratio, seconds
 from tests.project import BUG, CODE, FIXED, Project
 
-# Plain pytest: the plugins that this project develops with would add a second to every start.
-TEST = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 python -m pytest -q"
+TEST = "python -m pytest -q"
 ROUNDS = 3
 # 400 tests of 25 ms each, half of it waiting and half computing, in 40 files.
 OLD_TESTS = """\
