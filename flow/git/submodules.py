@@ -13,12 +13,6 @@ def declared(git: Git) -> set[str]:
     return {row.partition("\n")[2] for row in git.fields("config", "-z", *query, ok=(0, 1, 128))}
 
 
-def check_out(git: Git) -> None:
-    # `--init` would write the shared config; an active submodule needs no entry there.
-    quiet = Git(git.cwd, {"GIT_TERMINAL_PROMPT": "0"})
-    quiet.run("-c", "submodule.active=.", "submodule", "--quiet", "update", "--recursive")
-
-
 def clones(admin: Path) -> Iterator[Path]:
     """The git folders of a worktree's submodules, at any depth."""
     for folder, folders, files in os.walk(admin / "modules"):
