@@ -72,11 +72,19 @@ class Agent:
 
 
 @dataclass(frozen=True)
+class GitHub:
+    remote: str | None = None
+    api_url: str | None = None
+    draft: bool = False
+
+
+@dataclass(frozen=True)
 class Config:
     general: General = General()
     hooks: Hooks = Hooks()
     verify: Verify = Verify()
     agent: Agent = Agent()
+    github: GitHub = GitHub()
 
 
 def user_folder(kind: Literal["config", "data", "cache"]) -> Path:

@@ -1,37 +1,25 @@
 """Start, pick and resume: the commands that take a bug from wherever it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import BinaryIO
+from dataclasses import replace
 
 from flow import lookup, states, text
-from flow.api import describe, find, flags
+from flow.api import describe, find, flags, reports
 from flow.api.call import Call, Result, command
 from flow.api.flags import Flags
+from flow.api.reports import Report as Report
 from flow.engine import clarify, driver, implement, locate
 from flow.engine import pick as picking
 from flow.engine.flow import Flow, refuse_agent
 from flow.errors import NeedsInput, Paused, Refused, UsageError
-from flow.intake import read
-from flow.intake.parse import parse
 from flow.proof.detect import package_dir
-from flow.store import files, pending, records
+from flow.store import pending, records
 from flow.store.pending import Pending
 from flow.store.records import Options
 
 Then = Callable[[Call, Pending], Result]
 
 _RESUME, _OVERWRITE, _CANCEL = "Resume that one", "Overwrite it with the new bug", "Cancel"
-
-
-@dataclass(frozen=True)
-class Report:
-    """Where a bug's report comes from: one of these."""
-
-    text: str | None = None
-    file: Path | None = None
-    stream: BinaryIO | None = None
 
 
 @command
@@ -93,22 +81,11 @@ def cancel(call: Call) -> Result:
 
 
 def _new_bug(call: Call, report: Report, given: Flags, overwrite: bool, then: Then) -> Result:
-    bug = parse(_read(call, report))
     refuse_agent(call.repo)
     folder = package_dir(call.repo.checkout, call.cwd)
     _leave_flow(call, given.options)
-    call.config  # noqa: B018 - a bad config stops us before anything is written
-    picking.preflight(call.repo, given.options)
-    request = Pending(
-        id=locate.new_id(),
-        mode="manual",
-        summary=bug.summary,
-        report=bug.text,
-        created_at=files.now(),
-        flags=Options(dir=folder),
-        pick_only=then is _pick,
-    )
-    request = flags.onto_pending(request, flags.settle(call, given))
+    request = reports.request(call, report, given, folder=folder)
+    request = replace(request, pick_only=then is _pick)
     if not overwrite and (waiting := pending.load(call.repo.checkout)):
         if _wants_old(call, waiting, request.mode):
             return then(call, waiting)
@@ -124,12 +101,6 @@ def _amended(call: Call, waiting: Pending, given: Flags, answer: str | None) -> 
     if not records.load(call.repo, request.id):  # or else its branch may exist, as its own
         picking.preflight(call.repo, request.flags)
     return request if answer is None else clarify.answered(request, answer)
-
-
-def _read(call: Call, report: Report) -> str:
-    if report.file is not None:
-        return read.from_file(call.cwd / report.file)
-    return read.from_stream(report.stream) if report.stream else read.from_text(report.text or "")
 
 
 def _leave_flow(call: Call, options: Options) -> None:

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from flow import text
 from flow.config import Config
@@ -17,7 +17,7 @@ from flow.model import Bug
 from flow.proof import reproduction
 from flow.store import files, pending
 from flow.store.folder import Context
-from flow.store.pending import Pending
+from flow.store.pending import Issue, Pending
 from flow.worktrees import registry
 
 UNKNOWN_REPRODUCTION = "Unknown: the report gives no steps to reproduce the bug."
@@ -26,7 +26,7 @@ UNKNOWN_EXPECTED = "Unknown: the report does not say what should happen instead.
 
 def bug_of(request: Pending) -> Bug:
     """The report, with the answers and flags laid over it."""
-    bug = parse(request.report)
+    bug = parse(request.report, request.issue.title if request.issue else "")
     given = {field: text.plain(answer).strip() for field, answer in request.answers.items()}
     return replace(
         bug,
@@ -106,15 +106,16 @@ def save(repo: Repo, settings: Config, request: Pending) -> None:
     pending.save(repo.checkout, replace(request, summary=bug_of(request).summary))
 
 
-def context_of(bug: Bug) -> Context:
+def context_of(bug: Bug, issue: Issue | None = None) -> Context:
     summary = bug.summary or text.one_line(bug.expected or bug.reproduction)
     return {
-        "source": "adhoc",
+        "source": "issue" if issue else "adhoc",
         "type": "fix",
         "summary": summary,
         "reproduction": bug.reproduction or UNKNOWN_REPRODUCTION,
         "expected": bug.expected or UNKNOWN_EXPECTED,
         "verification_targets": list(gaps.targets(replace(bug, summary=summary))),
+        **({"issue": asdict(issue)} if issue else {}),
     }
 
 

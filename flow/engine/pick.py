@@ -59,7 +59,7 @@ def preflight(repo: Repo, options: Options) -> None:
 def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     """Choose the branch and the folder, and record them. An intent that exists is taken up."""
     bug = clarify.bug_of(request)
-    context, options = clarify.context_of(bug), request.flags
+    context, options = clarify.context_of(bug, request.issue), request.flags
     if settings.agent.test_first:  # fixed now, since it cannot begin once there is a fix
         options = replace(options, test_first=True)
     with locks.wait(repo.control / "pick.lock"):
@@ -184,7 +184,8 @@ def _branch(repo: Repo, options: Options, context: Context, taken: list[str]) ->
     if name := options.branch or (options.here and refs.current_branch(Git(repo.checkout))):
         return name
     slug = slugify(context["summary"], max_length=40, word_boundary=True, save_order=True)
-    return naming.free_branch(repo, f"fix/{slug or 'bug'}", taken)
+    number = f"{context['issue']['number']}-" if "issue" in context else ""
+    return naming.free_branch(repo, f"fix/{number}{slug or 'bug'}", taken)
 
 
 def _introduce(flow: Flow) -> None:

@@ -1,5 +1,6 @@
 """Start a program, with an environment that cannot point it at the wrong repository."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -96,14 +97,24 @@ def capture(
     env: Mapping[str, str] | None = None,
     stdin: bytes = b"",
     timeout: float | None = None,
+    own_session: bool = False,
 ) -> Done:
-    """Run a program that we trust to end and to say little, and keep what it says."""
-    with start(argv, cwd, env, (PIPE if stdin else DEVNULL, PIPE, PIPE)) as child:
+    """Run a program that we trust to end and to say little, and keep what it says.
+
+    In its own session it has no terminal to ask on, and what it starts is ended with it.
+    """
+    streams = (PIPE if stdin else DEVNULL, PIPE, PIPE)
+    with start(argv, cwd, env, streams, own_session=own_session) as child:
         try:
             stdout, stderr = child.communicate(stdin or None, timeout)
         except subprocess.TimeoutExpired:
-            child.kill()
+            if not own_session:
+                child.kill()
             return Done(-signal.SIGKILL, b"", f"no answer within {timeout:g} s".encode())
+        finally:
+            if own_session and child.returncode is None:  # Ctrl-C does not reach it either
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(child.pid, signal.SIGKILL)
     return Done(child.returncode, stdout, stderr)
 
 

@@ -17,6 +17,13 @@ _REMEDY = "Correct it, or discard it with `bugfix-flow resume --cancel`."
 
 
 @dataclass(frozen=True)
+class Issue:
+    number: int
+    title: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Pending:
     id: str
     mode: str
@@ -28,6 +35,7 @@ class Pending:
     targets: tuple[str, ...] = ()
     flags: Options = field(default_factory=Options)
     pick_only: bool = False  # it came from `pick`, so resuming it needs no agent
+    issue: Issue | None = None
 
 
 def path(checkout: Path) -> Path:
