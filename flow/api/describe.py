@@ -36,6 +36,7 @@ def change(stat: diff.Stat) -> Result:
 def record(stored: Record) -> Result:
     """What can be said without looking at the worktree."""
     accepted = stored.accepted
+    opened = stored.journal.pull_request if stored.journal else None
     return FLOW_KEYS | {
         "branch": stored.branch,
         "path": stored.path,
@@ -50,6 +51,7 @@ def record(stored: Record) -> Result:
         "base_branch": stored.base_branch,
         "commit": stored.journal.commit if stored.journal else None,
         "ending": stored.journal.how if stored.journal else None,
+        "pull_request": asdict(opened) if opened else None,
         "saved": stored.saved,
     }
 

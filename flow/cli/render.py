@@ -16,6 +16,7 @@ from flow.api.call import Result
 _COLOURS = {"proven": "green", "review": "yellow", "failed": "red", "note": "dim"}
 _ENDINGS = {
     "merged": "Merged {branch} into {base_branch}.",
+    "pull_request": "Pull request #{pull_request[number]} has the fix.",
     "kept": "The fix is committed on {branch}.",
     "applied": "The fix is in {go_to}, uncommitted.",
     "abandoned": "Abandoned {branch}.",
@@ -77,6 +78,8 @@ def _change(result: Result) -> Iterator[Text]:
 
 
 def _remains(result: Result) -> Iterator[Text]:
+    if opened := result.get("pull_request"):
+        yield _field("Draft" if opened["draft"] else "Link", opened["url"])
     if result["commit"]:
         yield _field("Commit", result["commit"][:12])
     if result["saved"]:

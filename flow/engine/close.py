@@ -42,7 +42,7 @@ def close(flow: Flow) -> None:
         shutil.rmtree(flow.home / "folder", ignore_errors=True)
         shutil.copytree(flow.folder.path, flow.home / "folder", symlinks=True)
     if worktree := _worktree(flow):
-        _release(flow, worktree, keep_branch=journal.how == "keep")
+        _release(flow, worktree, keep_branch=journal.how in ("keep", "pr"))
     stash.recover(flow.repo, flow.progress)
     if record.saved != flow.verified_ref:
         refs.delete_ref(flow.repo.git, flow.verified_ref)

@@ -8,7 +8,13 @@ from flow.engine import close, finish, gates, implement, pick, plan, verify
 from flow.engine.flow import Flow
 from flow.store.records import Ending
 
-_ENDED = {"merge": "merged", "keep": "kept", "apply": "applied", "abandon": "abandoned"}
+_ENDED = {
+    "merge": "merged",
+    "pr": "pull_request",
+    "keep": "kept",
+    "apply": "applied",
+    "abandon": "abandoned",
+}
 _VERIFIES = 3
 _BLOCKED = {"answer": "needs_input", "review": "needs_review", "out_of_attempts": "not_proven"}
 

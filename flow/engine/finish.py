@@ -3,15 +3,17 @@
 Until the fix is delivered, any failure leaves the flow `ready`.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from flow import config, text
-from flow.engine import close, suite, verify
+from flow.engine import close, propose, suite, verify
 from flow.engine.flow import Flow
 from flow.errors import FlowError, HookFailed, MergeConflict, MergeFailed, Refused
 from flow.git import refs
 from flow.git.repo import require_identity
+from flow.github.pull_text import inert
 from flow.proof.merged import broken_by_merge
 from flow.store.records import Ending, Journal
 from flow.worktrees import apply, commit, land
@@ -25,9 +27,11 @@ def finish(flow: Flow, how: Ending, message: str | None = None, signoff: bool = 
     if not (earlier and earlier.delivered):
         try:
             delivered = _deliver(flow, Journal(how, message=message, signoff=signoff))
-        except FlowError:
+        except FlowError as error:
             if flow.record.journal:
                 flow.update(journal=None)
+                if how == "pr" and error.outcome == "error" and not error.then:
+                    error.then = ("finish", flow.record.branch, "--pr")
             raise
         if not delivered:
             return
@@ -37,15 +41,19 @@ def finish(flow: Flow, how: Ending, message: str | None = None, signoff: bool = 
 def _deliver(flow: Flow, wanted: Journal) -> bool:
     for _ in range(_HOOK_ROUNDS):
         base, journal = _begin(flow, wanted)
+        route = propose.route(flow, base, target_of(flow)) if journal.how == "pr" else None
         if journal.how == "apply":
             if flow.origin != flow.root:
                 flow.progress.step(f"Applying the fix to {flow.origin}")
                 _apply(flow, base, journal.snapshot)
-        elif made := journal.commit or _commit(flow, base, journal):
+        elif made := journal.commit or _commit(flow, base, journal, route and route.pushed):
             journal = replace(journal, commit=made)
             flow.update(journal=journal)
             if journal.how == "merge":
                 _merge(flow, made, journal)
+            elif route:
+                opened = propose.deliver(flow, route, made, commit_message(flow, journal.message))
+                journal = replace(journal, pull_request=opened)
         else:
             flow.update(journal=None)
             flow.progress.notice("A commit hook changed files, so they are verified again.")
@@ -109,22 +117,26 @@ def _apply(flow: Flow, base: str, snapshot: str) -> None:
         raise
 
 
-def _commit(flow: Flow, base: str, journal: Journal) -> str | None:
-    """The commit of the snapshot; None if a hook made it, or the files, something else."""
+def _commit(flow: Flow, base: str, journal: Journal, pushed: str | None) -> str | None:
+    """The commit of the snapshot; None if a hook made it, or the files, something else.
+
+    What is `pushed` is built on and never rewritten, since a push is never forced.
+    """
     flow.progress.step("Committing")
     record = flow.record
+    asked = journal.message or journal.signoff
+    if asked and pushed and refs.tree_of(flow.git, pushed) == journal.snapshot:
+        flow.progress.notice("The fix is pushed already, so its commit message stays as it is.")
     try:
         made = commit.commit(
             flow.repo,
             flow.worktree(),
             record.branch,
-            base,
+            pushed or base,
             journal.snapshot,
             commit_message(flow, journal.message),
             signoff=journal.signoff,
-            need_message=bool(
-                journal.message or journal.signoff or record.issue or record.accepted
-            ),
+            need_message=not pushed and bool(asked or record.issue or record.accepted),
         )
     except HookFailed:
         if flow.look()[1].tree == journal.snapshot:
@@ -136,13 +148,14 @@ def _commit(flow: Flow, base: str, journal: Journal) -> str | None:
 
 def commit_message(flow: Flow, given: str | None) -> str:
     record = flow.record
-    paragraphs = [
-        given.strip() if given else f"Fix: {text.one_line(record.context['summary'], 67)}"
-    ]
+    subject = text.one_line(inert(f"Fix: {text.one_line(record.context['summary'])}"), 72)
+    paragraphs = [(given or "").strip() or subject]
     if record.accepted:
-        paragraphs.append(f"Accepted, not proven: {text.one_line(record.accepted.reason, 500)}")
-    if record.issue and f"Fixes #{record.issue}" not in paragraphs[0]:
-        paragraphs.append(f"Fixes #{record.issue}")
+        reason = inert(text.one_line(record.accepted.reason, 500))
+        paragraphs.append(f"Accepted, not proven: {reason}")
+    issue = propose.issue_name(flow)
+    if issue and not re.search(rf"Fixes {re.escape(issue)}\b", paragraphs[0]):
+        paragraphs.append(f"Fixes {issue}")
     return "\n\n".join(paragraphs) + "\n"
 
 

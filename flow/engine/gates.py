@@ -1,6 +1,6 @@
 """Manual mode's stops, for a person at a terminal."""
 
-from flow.engine import implement, plan, verify
+from flow.engine import implement, plan, propose, verify
 from flow.engine.flow import Flow
 from flow.engine.ui import Person
 from flow.errors import Paused
@@ -12,6 +12,7 @@ _DIFF, _REPORT, _FEEDBACK, _PAUSE = "See the diff", "See the report", "Give feed
 _ACCEPT = "Accept it without proof"
 _ENDINGS: dict[str, Ending] = {
     "Merge it": "merge",
+    "Open a pull request": "pr",
     "Keep the branch": "keep",
     "Apply it to my checkout, uncommitted": "apply",
 }
@@ -32,7 +33,7 @@ def stop_at(flow: Flow, person: Person, step: plan.Step, now: plan.Situation) ->
     question, choices = _QUESTIONS[step]
     if step == "ready":
         choices = [label for label in choices if _is_possible(flow, _ENDINGS[label])]
-        choices.sort(key=lambda label: _ENDINGS[label] != flow.record.options.finish)
+        choices.sort(key=lambda label: _ENDINGS[label] != plan.likely_ending(flow.record))
     judged = now.proof is not None
     choices = [
         *choices,
@@ -60,7 +61,9 @@ def stop_at(flow: Flow, person: Person, step: plan.Step, now: plan.Situation) ->
 
 
 def _is_possible(flow: Flow, ending: Ending) -> bool:
-    return ending == "apply" or not flow.record.from_uncommitted
+    if flow.record.from_uncommitted:
+        return ending == "apply"
+    return ending != "pr" or propose.is_offered(flow)
 
 
 def _show(flow: Flow, person: Person, what: str) -> None:

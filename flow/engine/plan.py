@@ -5,7 +5,7 @@ from typing import Literal
 
 from flow import states
 from flow.model import Proof
-from flow.store.records import Acceptance, Next, Record
+from flow.store.records import Acceptance, Ending, Next, Record
 
 Step = Literal[
     "pick", "implement", "verify", "answer", "review", "out_of_attempts", "ready", "finishing"
@@ -76,11 +76,16 @@ def next_step(now: Situation) -> Step:
     return "out_of_attempts"
 
 
+def likely_ending(record: Record) -> Ending:
+    if record.from_uncommitted:
+        return "apply"
+    return record.options.finish or ("pr" if record.issue else "merge")
+
+
 def advice(now: Situation) -> Next:
     """The command that takes the next step, for a person or a skill to follow."""
     record, step = now.record, next_step(now)
     by_hand = record.attempts[-1].by == "self" if record.attempts else now.changed
-    ending = "apply" if record.from_uncommitted else record.options.finish or "merge"
     (command, *flags), why = {
         "pick": (["resume"], "Its worktree is not complete yet."),
         "implement": (["implement", *["--self"] * by_hand], "No fix has been proven yet."),
@@ -92,7 +97,7 @@ def advice(now: Situation) -> Next:
             "`implement --feedback TEXT`.",
         ),
         "out_of_attempts": _ways_on(now),
-        "ready": (["finish", f"--{ending}"], "The fix is ready to land."),
+        "ready": (["finish", f"--{likely_ending(record)}"], "The fix is ready to land."),
         "finishing": (["resume"], "A finish was cut short."),
     }[step]
     return Next(step, ("bugfix-flow", command, record.branch, *flags), why)

@@ -100,8 +100,9 @@ async def flow_finish(
     how: Annotated[
         Ending,
         Field(
-            description="merge: commit, and merge into the base branch. keep: commit, and keep "
-            "the branch. apply: write the fix, uncommitted, into the checkout where the flow began."
+            description="merge: commit, and merge into the base branch. pr: commit, push, and "
+            "open a GitHub pull request. keep: commit, and keep the branch. apply: write the fix, "
+            "uncommitted, into the checkout where the flow began."
         ),
     ],
     name: Name = None,

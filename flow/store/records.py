@@ -10,7 +10,7 @@ from flow.git.repo import Repo
 from flow.model import FrozenTests, Proof, Reproduction
 from flow.store import files
 
-Ending = Literal["merge", "keep", "apply"]
+Ending = Literal["merge", "pr", "keep", "apply"]
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
 
 
@@ -61,6 +61,13 @@ class Remark:
 
 
 @dataclass(frozen=True)
+class PullRequest:
+    number: int
+    url: str
+    draft: bool
+
+
+@dataclass(frozen=True)
 class Journal:
     """How far a finish or an abandon has got."""
 
@@ -70,6 +77,7 @@ class Journal:
     signoff: bool = False
     commit: str | None = None
     delivered: bool = False  # all that is left is to tidy up
+    pull_request: PullRequest | None = None
 
 
 @dataclass(frozen=True)

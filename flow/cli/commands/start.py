@@ -73,9 +73,9 @@ flow_flags: Callable[[Any], Any] = _all(
     _option("--here", None, "Use this linked worktree instead of making one."),
     _option(
         "--finish",
-        "merge|keep|apply",
+        "merge|pr|keep|apply",
         "Finish this way once the fix is ready.",
-        type=click.Choice(["merge", "keep", "apply"]),
+        type=click.Choice(["merge", "pr", "keep", "apply"]),
     ),
 )
 

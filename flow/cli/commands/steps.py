@@ -59,6 +59,7 @@ def verify(
 @click.command()
 @_name
 @click.option("--merge", is_flag=True, help="Commit the fix and merge it into its base branch.")
+@click.option("--pr", is_flag=True, help="Commit the fix, push it and open a pull request.")
 @click.option("--keep", is_flag=True, help="Commit the fix and keep its branch.")
 @click.option("--apply", is_flag=True, help="Write the fix, uncommitted, where the flow began.")
 @click.option("--message", "-m", metavar="TEXT", help="The commit message.")
