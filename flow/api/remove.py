@@ -6,6 +6,7 @@ from pathlib import Path
 from flow import lookup
 from flow.api import which
 from flow.api.call import Call, Result, command
+from flow.backlog import binding
 from flow.errors import FlowError, Refused
 from flow.store.records import Record
 from flow.worktrees import land, remove, unlanded
@@ -41,7 +42,10 @@ def rm(call: Call, name: str | None, *, force: bool = False) -> Result:
 def take_away(call: Call, worktree: Worktree, *, keep_branch: bool = False) -> Result:
     """Save and remove a worktree, and say how to get it back. Returns the keys that tell of it."""
     inside = call.cwd.is_relative_to(worktree.path)
+    mark = binding.mark_of(worktree)
     saved = remove.remove(call.repo, worktree, keep_branch=keep_branch)
+    if mark:
+        binding.release(call.repo, mark, label_of(worktree))
     own = worktree.meta.branch if worktree.meta else label_of(worktree)
     keys = _announce(call, own, saved, keep_branch=keep_branch or worktree.missing)
     return keys | ({"go_to": str(call.repo.main), "left_folder": True} if inside else {})

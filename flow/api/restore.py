@@ -44,9 +44,12 @@ def restore(call: Call, name: str | None = None) -> Result:
     if not save.flow:
         return result | {"branch": branch, "path": str(made.path)}
     from flow.api import find
+    from flow.backlog import binding
     from flow.engine import reopen
 
-    with find.driving(call, reopen.reopen(call.repo, call.config, call.ui, save.flow, made)):
+    flow = reopen.reopen(call.repo, call.config, call.ui, save.flow, made)
+    binding.hand_on(call.repo, save.flow.id, flow.record)
+    with find.driving(call, flow):
         return result
 
 

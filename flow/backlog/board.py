@@ -24,6 +24,7 @@ class Issue:
     number: int
     ref: str  # names it on a command line, with its repository
     url: str
+    foreign: bool = False  # it is another repository's, so its number alone would mislead
 
 
 @dataclass(frozen=True)

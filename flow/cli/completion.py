@@ -48,7 +48,13 @@ def offers(before: list[str], word: str) -> list[CompletionItem]:
     named = root.get_command(context, args[0]) if args else None
     command = named or root.get_command(context, "start")
     assert command
-    found = _of(command, args[1:] if named else args, word)
+    rest = args[1:] if named else args
+    if isinstance(command, click.Group):
+        if not rest and not word.startswith("-"):
+            return command.shell_complete(click.Context(command), word)
+        if rest and (inner := command.get_command(context, rest[0])):
+            command, rest = inner, rest[1:]
+    found = _of(command, rest, word)
     if word.startswith("-") and "=" in word:
         return [CompletionItem(f"{word.partition('=')[0]}={it.value}") for it in found]
     if word.startswith("-"):

@@ -1,0 +1,68 @@
+"""Which worktree a task is bound to.
+
+A task holds a random mark that is also in the worktree's git folder, or the id of the worktree's
+flow. Both move with the worktree and go with it, however it is removed, so a later worktree of the
+same name inherits nothing.
+"""
+
+import os
+from dataclasses import replace
+
+from flow import lookup
+from flow.backlog import board
+from flow.backlog.board import Task
+from flow.git.repo import Repo
+from flow.store import files, locks
+from flow.store.records import Record
+from flow.worktrees import registry
+from flow.worktrees.registry import Worktree
+
+MARK = "bugfix-flow-mark"
+
+Places = dict[str, Worktree]  # by mark, and by flow id
+
+
+def mark_of(worktree: Worktree) -> str | None:
+    return lookup.first_line(str(worktree.admin / MARK))
+
+
+def flow_in(worktree: Worktree) -> str | None:
+    return lookup.first_line(str(worktree.admin / lookup.POINTER))
+
+
+def give_mark(repo: Repo, worktree: Worktree) -> str:
+    with locks.repository(repo):
+        if not (mark := mark_of(worktree)):
+            registry.at(repo, worktree.path)  # or writing would bring a removed git folder back
+            files.write(worktree.admin / MARK, mark := os.urandom(8).hex())
+        return mark
+
+
+def places(repo: Repo) -> Places:
+    return {key: it for it in registry.linked(repo) for key in (mark_of(it), flow_in(it)) if key}
+
+
+def worktree_of(task: Task, known: Places) -> Worktree | None:
+    return known.get(task.flow or "") or known.get(task.worktree or "")
+
+
+def release(repo: Repo, mark: str, branch: str) -> None:
+    """Log that a removed worktree's task is unbound, which it is whether or not this runs."""
+
+    def released(task: Task) -> Task:
+        return replace(task, worktree=None) if task.worktree == mark else task
+
+    for task in board.every(repo):
+        if task.worktree == mark:
+            board.update(repo, task.id, released, "task.worktree_unbound", branch=branch)
+
+
+def hand_on(repo: Repo, old_flow: str, new: Record) -> None:
+    """A restored flow has a new id, and takes its task along."""
+
+    def followed(task: Task) -> Task:
+        return replace(task, flow=new.id, blocked=None) if task.flow == old_flow else task
+
+    for task in board.every(repo):
+        if task.flow == old_flow:
+            board.update(repo, task.id, followed, "task.worktree_bound", branch=new.branch)
