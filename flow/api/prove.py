@@ -44,7 +44,7 @@ def prove(
     logs = repo.control / "proofs" / naming.digest(f"{repo.checkout} {ref}")
     suite = Suite(repo, settings, folder, logs, call.ui.progress, fresh)
     said = commits.messages(git, base, head)
-    summary = text.one_line(said.strip().partition("\n")[0]) or "Uncommitted changes"
+    summary = _summary(git, base, head)
     call.ui.progress.step(f"Proving {ref or 'the working tree'} against {base[:12]}")
     proof = proving.prove(suite, base, tree, report=said, reproduction=options.reproduction)
     if now:
@@ -80,10 +80,20 @@ def _base(call: Call, git: Git, head: str, given: str | None) -> str:
     )
 
 
+def _summary(git: Git, base: str, head: str) -> str:
+    """CI checks a pull request out as a merge into its base, whose subject says nothing."""
+    parents = commits.parents(git, head)
+    tip = parents[1] if len(parents) == 2 and parents[0] == base else head
+    subject = commits.messages(git, base, tip).strip().partition("\n")[0]
+    return text.one_line(subject) or "Uncommitted changes"
+
+
 def _settings(call: Call, git: Git, base: str, head: str) -> config.Verify:
     """Commits that edit the project's config do not get to choose how they are judged."""
-    before, after = (compose.entries(git, it).get(config.PROJECT_FILE) for it in (base, head))
-    if before == after:
-        return call.config.verify
-    call.ui.progress.notice(f"The change edits {config.PROJECT_FILE}, so the base's is used.")
-    return config.load(call.repo, project=compose.read(git, before)).verify
+    before, after = (compose.entries(git, it) for it in (base, head))
+    for name in (config.PROJECT_FILE, config.project_file(call.repo).name):
+        if before.get(name) != after.get(name):
+            call.ui.progress.notice(f"The change edits {name}, so the base's is used.")
+            ours = compose.read(git, before.get(config.PROJECT_FILE))  # the peer's has no [verify]
+            return config.load(call.repo, project=ours).verify
+    return call.config.verify

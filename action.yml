@@ -1,0 +1,82 @@
+name: bugfix-flow
+description: Fix an issue and open its proven pull request, or prove a pull request.
+
+inputs:
+  command:
+    description: "`fix` an issue, `prove` the checked-out commit, or `list` a backlog as a job matrix."
+    default: fix
+  issue:
+    description: For `fix`, the issue's number.
+    default: ""
+  label:
+    description: For `list`, the label of the issues.
+    default: bug
+  base:
+    description: For `prove`, what the change is compared with. By default, the pull request's base branch.
+    default: ""
+  args:
+    description: More flags for `fix` or `prove`, quoted as in a shell. Nothing in them is expanded.
+    default: ""
+  token:
+    description: Reads issues, pushes the branch and opens the pull request. `prove` is not given it.
+    default: ${{ github.token }}
+  executable:
+    description: A bugfix-flow command that is installed already, in a virtual environment. By default, the action installs its own.
+    default: ""
+
+outputs:
+  outcome:
+    description: The result's `outcome`, or `skipped` for an issue that has a pull request.
+    value: ${{ steps.collect.outputs.outcome }}
+  pull-request:
+    description: The new pull request's URL.
+    value: ${{ steps.collect.outputs.pull-request }}
+  patch:
+    description: The path of the change as a diff. The file is empty when nothing changed.
+    value: ${{ steps.collect.outputs.patch }}
+  report:
+    description: The path of the report, in Markdown.
+    value: ${{ steps.collect.outputs.report }}
+  matrix:
+    description: From `list`, the job matrix as JSON.
+    value: ${{ steps.collect.outputs.matrix }}
+  count:
+    description: From `list`, how many entries the matrix has.
+    value: ${{ steps.collect.outputs.count }}
+
+runs:
+  using: composite
+  steps:
+    - name: Install bugfix-flow
+      id: install
+      shell: bash
+      env:
+        BUGFIX_ACTION_EXECUTABLE: ${{ inputs.executable }}
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    - name: Run bugfix-flow
+      shell: bash
+      env:
+        BUGFIX_ACTION_PYTHON: ${{ steps.install.outputs.python }}
+        BUGFIX_ACTION_EXECUTABLE: ${{ steps.install.outputs.executable }}
+        BUGFIX_ACTION_FOLDER: ${{ steps.install.outputs.folder }}
+        BUGFIX_ACTION_COMMAND: ${{ inputs.command }}
+        BUGFIX_ACTION_ISSUE: ${{ inputs.issue }}
+        BUGFIX_ACTION_LABEL: ${{ inputs.label }}
+        BUGFIX_ACTION_BASE: ${{ inputs.base }}
+        BUGFIX_ACTION_ARGS: ${{ inputs.args }}
+        GH_TOKEN: ${{ inputs.command != 'prove' && inputs.token || '' }}
+      run: exec "$BUGFIX_ACTION_PYTHON" -EsB "$GITHUB_ACTION_PATH/action/run.py"
+
+    # A step of its own, so that it also follows a run that was cancelled or killed.
+    - name: Collect the patch and the report
+      id: collect
+      if: always() && steps.install.outcome == 'success'
+      shell: bash
+      env:
+        BUGFIX_ACTION_PYTHON: ${{ steps.install.outputs.python }}
+        BUGFIX_ACTION_EXECUTABLE: ${{ steps.install.outputs.executable }}
+        BUGFIX_ACTION_FOLDER: ${{ steps.install.outputs.folder }}
+        BUGFIX_ACTION_COMMAND: ${{ inputs.command }}
+        BUGFIX_ACTION_ISSUE: ${{ inputs.issue }}
+      run: exec "$BUGFIX_ACTION_PYTHON" -EsB "$GITHUB_ACTION_PATH/action/collect.py"

@@ -1,0 +1,98 @@
+"""The action's main step: turn its inputs into bugfix-flow commands, and keep the result."""
+
+# ruff: noqa: T201
+
+import json
+import os
+import secrets
+import shlex
+import sys
+from pathlib import Path
+
+import tool
+from tool import Result
+
+from flow.errors import FlowError
+
+BOT = {
+    "user.name": "github-actions[bot]",
+    "user.email": "41898282+github-actions[bot]@users.noreply.github.com",
+}
+
+
+def fix(flags: list[str]) -> Result:
+    if not (number := tool.issue()):
+        return tool.failure("The input `issue` takes an issue's number, such as 7. Give one.")
+    try:
+        if pull := open_pull_request(int(number)):
+            reason = f"Issue #{number} has the pull request #{pull} already."
+            return {"outcome": "skipped", "exit_code": 0, "reason": reason}
+    except FlowError as error:
+        return tool.failure(error.message, error.exit_code)
+    ensure_identity()
+    return tool.call("start", "--auto", "--finish=pr", *flags, "--", f"#{number}")
+
+
+def open_pull_request(issue: int) -> int | None:
+    """A job that is run again starts on a fresh runner, which knows nothing of the first."""
+    from flow import config
+    from flow.git.repo import discover
+    from flow.github import hub, issues
+
+    repo = discover(Path.cwd())
+    github = hub.connect(repo, config.load(repo))
+    pulls = github.call(lambda: list(github.repository.get_pulls(state="open")))
+    closing = (it for it in pulls if issue in issues.closed_by(it.body or "", github.full_name))
+    return next((it.number for it in closing), None)
+
+
+def ensure_identity() -> None:
+    """Without `useConfigOnly`, git would make an identity up from the runner's host name."""
+    if tool.git("-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT").returncode:
+        for key, value in BOT.items():
+            if not tool.git("config", key).stdout.strip():
+                tool.git("config", "--local", key, value)
+
+
+def prove(flags: list[str]) -> Result:
+    """The base is always named, since the checkout's own config could name any trunk."""
+    branch = os.environ.get("GITHUB_BASE_REF")
+    if not (base := tool.given("base") or (branch and f"refs/remotes/origin/{branch}")):
+        return tool.failure("This event is no pull request. Give the input `base`.")
+    result = tool.call("prove", "HEAD", f"--base={base}", *flags)
+    if (result.get("error") or {}).get("code") in ("unknown_branch", "no_merge_base"):
+        result["error"]["message"] += " In a workflow, give actions/checkout `fetch-depth: 0`."
+    return result
+
+
+def backlog(flags: list[str]) -> Result:
+    imported = tool.call("task", "import", f"--label={tool.given('label')}", *flags)
+    return imported if imported["exit_code"] else tool.call("task", "ls", "--matrix")
+
+
+def dispatch() -> Result:
+    commands = {"fix": fix, "prove": prove, "list": backlog}
+    if tool.given("command") not in commands:
+        return tool.failure("The input `command` is fix, prove or list. Give one of those.")
+    try:
+        flags = shlex.split(tool.given("args"))
+    except ValueError as error:
+        return tool.failure(f"The input `args` cannot be read: {error}. Quote it as in a shell.")
+    return commands[tool.given("command")](flags)
+
+
+def main() -> int:
+    # The log quotes issues, agents and tests, and the runner would obey a `::command` in them.
+    resume = secrets.token_hex(16)
+    print(f"::stop-commands::{resume}", flush=True)
+    result = dispatch()
+    print(f"::{resume}::", flush=True)
+    tool.file("result.json").write_text(json.dumps(result))
+    if result["exit_code"]:
+        why = (result.get("error") or {}).get("message", "See the job summary.")
+        print(f"::error::{result['outcome']}: {' '.join(why.replace('%', '%25').split())}")
+    return int(result["exit_code"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
