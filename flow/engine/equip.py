@@ -1,11 +1,14 @@
 """What an agent gets for one run: its environment, its limits and what is left of the budget."""
 
+import contextlib
 import os
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Protocol
 
 from flow.agents.job import Job, Spent
 from flow.engine import suite
@@ -17,7 +20,48 @@ from flow.worktrees import environment, scratch
 from flow.worktrees.environment import chores, overlay, target
 
 
-def job(flow: Flow, attempt: int, on_tick: Callable[[], None]) -> Job:
+class Fund(Protocol):
+    """Money that several flows draw on."""
+
+    def reserve(self, most: float | None) -> float:
+        """Set aside a share for one agent run. Raises if there is nothing left."""
+
+    def settle(self, share: float, used: float) -> None: ...
+
+
+_fund: ContextVar[Fund | None] = ContextVar("fund", default=None)
+
+
+@contextlib.contextmanager
+def funded_by(fund: Fund | None) -> Iterator[None]:
+    token = _fund.set(fund)
+    try:
+        yield
+    finally:
+        _fund.reset(token)
+
+
+def is_limited(flow: Flow) -> bool:
+    return budget_left(flow) is not None or _fund.get() is not None
+
+
+@contextlib.contextmanager
+def share(flow: Flow, *, binds: bool) -> Iterator[float | None]:
+    """One run's share of the fund, if there is a fund and it allows less than the flow's budget."""
+    if not binds or (fund := _fund.get()) is None:
+        yield None
+        return
+    own, before = budget_left(flow), flow.record
+    reserved = fund.reserve(own)
+    try:
+        yield None if reserved == own else reserved
+    finally:
+        cost = (flow.record.cost_usd or 0) - (before.cost_usd or 0)
+        untold = not cost and flow.record.usage != before.usage  # it may have used it all
+        fund.settle(reserved, reserved if untold else cost)
+
+
+def job(flow: Flow, attempt: int, on_tick: Callable[[], None], limit: float | None = None) -> Job:
     return Job(
         worktree=flow.root,
         brief=flow.folder.brief_file,
@@ -27,7 +71,7 @@ def job(flow: Flow, attempt: int, on_tick: Callable[[], None]) -> Job:
         progress=flow.progress,
         on_tick=on_tick,
         on_spent=lambda spent: _charge(flow, spent),
-        budget=budget_left(flow),
+        budget=budget_left(flow) if limit is None else limit,
         test=suite.of(flow).settings.test,
         writable=_writable(flow),
     )

@@ -64,6 +64,11 @@ def by_agent(flow: Flow, agent: Agent | Patch, baseline: Future[None]) -> None:
     """Whatever way the agent ends, its work is kept. A run that we cut short spends no attempt."""
     if not isinstance(agent, Patch):
         _check_budget(flow, agent.name, binds=agent.reports_cost)
+    with equip.share(flow, binds=not isinstance(agent, Patch) and agent.reports_cost) as share:
+        _attempt(flow, agent, baseline, share)
+
+
+def _attempt(flow: Flow, agent: Agent | Patch, baseline: Future[None], share: float | None) -> None:
     before, _ = _begin(flow)
     number = len(flow.record.attempts) + 1
     flow.progress.step(f"Attempt {number}: the agent is working")
@@ -74,7 +79,10 @@ def by_agent(flow: Flow, agent: Agent | Patch, baseline: Future[None]) -> None:
             baseline.result()
 
     with _watched(flow):
-        ran = agent.run(equip.job(flow, number, stop_if_baseline_broke))
+        ran = agent.run(equip.job(flow, number, stop_if_baseline_broke, share))
+    if share is not None and ran.failure and ran.failure.code == "agent_budget":
+        message = f"The agent stopped at ${share:g}, its share of the total budget."
+        ran = replace(ran, failure=Failure("total_budget", message, shared=True))
     _account(flow, Attempt(flow.record.options.patch or "agent", before), ran)
 
 
@@ -98,7 +106,7 @@ def interactively(flow: Flow) -> None:
 
 def _check_budget(flow: Flow, who: str, *, binds: bool) -> None:
     equip.require_budget(flow)
-    if not binds and equip.budget_left(flow) is not None:
+    if not binds and equip.is_limited(flow):
         flow.progress.notice(f"{who} does not report its cost, so the budget cannot limit it.")
 
 

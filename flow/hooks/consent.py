@@ -20,7 +20,15 @@ VALUED = (
     *("--expected", "--file", "--finish", "--patch", "--repro-command", "--reproduction"),
     *("--scope", "--target", "--test", "--timeout", "--path-file"),
 )
-VALUED_LATER = ("--accept", "--feedback", "--message", "-m", "--on-success")
+VALUED_LATER = (
+    "--accept",
+    "--feedback",
+    "--message",
+    "-m",
+    "--on-success",
+    "--jobs",
+    "--total-budget",
+)
 
 
 def question(args: list[str]) -> str | None:

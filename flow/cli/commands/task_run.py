@@ -1,9 +1,59 @@
 """task run."""
 
+import contextlib
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
 import click
 
+from flow.api.call import Result
+from flow.cli.commands.start import start
+from flow.cli.session import Session, pass_session
 
-@click.command()
-def run() -> None:
-    """Take the board's tasks to proven fixes, several at a time."""
-    raise click.UsageError("task run is not available yet")
+if TYPE_CHECKING:
+    from flow.backlog.row import Row
+
+_FOR_MANY = ("test", "scope", "dir", "agent", "test_first", "attempts", "budget", "timeout", "base")
+
+
+@click.command(params=[param for param in start.params if param.name in _FOR_MANY])
+@click.argument("ids", nargs=-1, metavar="[ID]...", type=click.IntRange(1))
+@click.option(
+    "--finish",
+    type=click.Choice(["merge", "pr", "keep"]),
+    metavar="merge|pr|keep",
+    help="Finish each fix this way once it is ready.",
+)
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1, 64), default=1, help="Tasks at a time (1)."
+)
+@click.option(
+    "--total-budget",
+    metavar="USD",
+    type=click.FloatRange(0, 10**9, min_open=True),
+    help="The limit on what all of this run's agents cost.",
+)
+@click.option("--auto", is_flag=True, hidden=True, expose_value=False)  # it always is
+@pass_session
+def run(
+    session: Session, /, ids: tuple[int, ...], jobs: int, total_budget: float | None, **given: Any
+) -> Result:
+    """Take tasks to proven fixes, several at a time.
+
+    Without an ID: every task that does not wait for a person. Run it again to resume.
+    """
+    from flow.api import task_run as api
+    from flow.api.flags import Flags
+    from flow.cli import task_table
+    from flow.store.records import Options
+
+    call, flags = session.call(task_table.digest), Flags("auto", options=Options(**given))
+    rows: list[Row] = []
+    with contextlib.ExitStack() as stack:
+        if sys.stderr.isatty():
+            call.ui = replace(call.ui, progress=stack.enter_context(task_table.live(rows)))
+        result = api.run(call, ids, flags, jobs=jobs, total_budget=total_budget, watch=rows.append)
+    if result.get("error") and result.get("tasks") and not session.as_json:
+        task_table.digest(result)
+    return result

@@ -1,0 +1,96 @@
+"""One claimed task, taken as far as it goes without a person."""
+
+import contextlib
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+from flow import states
+from flow.api import find, flags, reports
+from flow.api.call import Call
+from flow.api.flags import Flags
+from flow.backlog import board, due, status
+from flow.backlog.board import Task
+from flow.backlog.row import Row
+from flow.engine import clarify, driver, implement, pick, plan, suite
+from flow.engine.flow import Flow
+from flow.errors import NeedsInput
+from flow.intake import gaps
+from flow.proof.prove import check_baseline
+from flow.store import locks, records
+from flow.store.pending import Pending
+
+
+def drive(call: Call, row: Row, given: Flags, folder: str, *, named: bool) -> None:
+    """`given` is settled, and `folder` is the package that a new flow tests by default."""
+    with contextlib.ExitStack() as stack:
+        if row.task.flow and records.load(call.repo, row.task.flow):
+            flow = stack.enter_context(find.driving(call, find.required(call, row.task.flow, "ls")))
+            _unblock(call, row.task)
+            own = replace(given.options, base=None)  # it has its base already
+            flags.onto_flow(flow, replace(given, options=own))
+        elif status.record_of(call.repo, row.task):  # a person has just finished it
+            return
+        else:
+            flow = stack.enter_context(_new_flow(call, row.task, given, folder))
+        row.follow(flow)
+        if flow.record.state == states.NO_STATE:
+            pick.complete(flow)
+        step = plan.next_step(flow.situation())
+        if step in status.NEEDS_PERSON and not named:  # its runner died just short of saying so
+            return
+        flow.update(next=None)  # it waits for nobody now, also if we are killed
+        if step == "implement":
+            implement.agent_for(call.repo, call.config, flow.record.options)
+            # No agent is paid for before we know that its work can be judged. Flows share this run.
+            check_baseline(suite.of(flow), flow.base())
+        outcome = driver.drive(flow)
+    if status.of(call.repo, board.get(call.repo, row.task.id)).status == "in_progress":
+        then = flow.record.next
+        block(call, row.task, then.why if then else f"Its flow ended as {outcome}.")
+
+
+def block(call: Call, task: Task, reason: str) -> None:
+    board.update(call.repo, task.id, lambda now: replace(now, blocked=reason), "task.blocked")
+
+
+def _unblock(call: Call, task: Task) -> None:
+    board.update(call.repo, task.id, lambda now: replace(now, blocked=None))
+
+
+@contextlib.contextmanager
+def _new_flow(call: Call, task: Task, given: Flags, folder: str) -> Iterator[Flow]:
+    report = reports.Report(task.issue.ref if task.issue else task.report or task.subject)
+    request = flags.onto_pending(
+        reports.request(call, report, Flags(), task.flow, folder=folder), given
+    )
+    request = replace(request, phase="picking")
+    if fields := clarify.open_fields(request):
+        raise NeedsInput("question", f"{due.NOTHING_TO_GO_ON} {gaps.QUESTIONS[fields[0]]}")
+    implement.agent_for(call.repo, call.config, request.flags)
+
+    def started(now: Task) -> Task:
+        return replace(now, flow=request.id, worktree=None, blocked=None, status="pending")
+
+    # The id comes first, so that whoever follows a crash finds this flow and makes no other.
+    board.update(call.repo, task.id, started, "task.started")
+    with contextlib.ExitStack() as stack:
+        with locks.wait(call.repo.control / "locks" / f"report-{_likeness(request)}"):
+            flow = stack.enter_context(find.driving(call, _intend(call, request)))
+            pick.complete(flow)
+        board.event(
+            call.repo, "task.worktree_bound", task, flow=request.id, branch=flow.record.branch
+        )
+        yield flow
+
+
+def _likeness(request: Pending) -> str:
+    return hashlib.sha256(ascii(request.summary).encode()).hexdigest()[:12]
+
+
+def _intend(call: Call, request: Pending) -> Flow:
+    """`intend` hands back any half-made flow for the same report, which may be another task's."""
+    while (flow := pick.intend(call.repo, call.config, call.ui, request)).record.id != request.id:
+        with flow.held():
+            pick.complete(flow)
+    return flow

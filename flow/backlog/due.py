@@ -1,0 +1,31 @@
+"""Which tasks a run takes up. Nothing here reads or writes."""
+
+from flow.backlog.board import Task
+from flow.backlog.status import Standing
+
+NOTHING_TO_GO_ON = "There is nothing to go on."
+
+
+def is_a_bug(task: Task, now: Standing) -> bool:
+    """Work that is bound to a plain worktree is not."""
+    return bool(now.record) or not task.worktree
+
+
+def is_open_bug(task: Task, now: Standing) -> bool:
+    return is_a_bug(task, now) and now.status not in ("completed", "abandoned")
+
+
+def is_due(task: Task, now: Standing, *, named: bool) -> bool:
+    """What waits for a person, or is in a person's hands, runs only when it is named."""
+    record = now.record
+    if not is_open_bug(task, now):
+        return False
+    if named:
+        return True
+    if record is None:  # without a flow's id, `in_progress` is a person's word
+        return now.status == "pending" or (now.status == "in_progress" and bool(task.flow))
+    if record.mode != "auto" or (record.attempts and record.attempts[-1].by == "self"):
+        return False
+    if now.status == "ready":  # it is due only if it was stopped on its way to landing
+        return bool(record.options.finish) and not task.blocked
+    return now.status == "in_progress"
