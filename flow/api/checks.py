@@ -15,6 +15,9 @@ from flow.errors import FlowError
 from flow.git import repo as repos
 from flow.git.repo import Repo
 from flow.git.run import Git
+from flow.github import place
+from flow.github.failures import SET_TOKEN
+from flow.github.hub import connect
 from flow.proof import detect, shell
 from flow.setup import skill
 from flow.worktrees import neighbours
@@ -70,8 +73,8 @@ def repository(call: Call) -> Check:
 
 
 def settings(call: Call) -> Check:
-    config.load(place := _place(call))
-    paths = (config.user_folder("config") / "config.toml", place.main / config.PROJECT_FILE)
+    config.load(here := _place(call))
+    paths = (config.user_folder("config") / "config.toml", here.main / config.PROJECT_FILE)
     found = ", ".join(str(path) for path in paths if path.is_file())
     return Check("ok", found or "There is no config file, so the defaults apply.")
 
@@ -123,6 +126,25 @@ def worktrees(call: Call) -> Check | None:
     return Check("warning", "\n".join(causes), "\n".join(remedies))
 
 
+def github(call: Call) -> Check | None:
+    """A host that may not be GitHub is not sent the token just to find out."""
+    if not (repo := _repo(call)):
+        return None
+    try:
+        home = place.find(repo, _config(call))
+        if not (home.source and home.certain):
+            return None
+        hub = connect(repo, _config(call))
+        if not hub.token:
+            message = f"There is no token for {hub.host}, so only public issues can be read."
+            return Check("warning", message, f"{SET_TOKEN}.")
+        call.ui.progress.step(f"Trying the token on {hub.host}")
+        name = hub.call(lambda: hub.repository.raw_data["full_name"])
+    except FlowError as error:  # everything else works without GitHub
+        return from_error("warning", error)
+    return Check("ok", f"The token from {hub.token_from} can read {name} on {hub.host}.")
+
+
 def skills(call: Call) -> Check:
     repo = _repo(call)
     project = repo.checkout if repo else None
@@ -155,6 +177,7 @@ CHECKS: dict[str, Callable[[Call], Check | None]] = {  # None: there is nothing 
     "agent": agent,
     "tests": tests,
     "worktrees": worktrees,
+    "github": github,
     "skill": skills,
 }
 

@@ -12,6 +12,7 @@ from flow.engine import clarify, driver, implement, locate
 from flow.engine import pick as picking
 from flow.engine.flow import Flow, refuse_agent
 from flow.errors import NeedsInput, Paused, Refused, UsageError
+from flow.github.reference import IssueRef, parse_ref
 from flow.proof.detect import package_dir
 from flow.store import pending, records
 from flow.store.pending import Pending
@@ -57,6 +58,10 @@ def resume(call: Call, name: str | None, given: Flags, *, answer: str | None = N
         pending.delete(call.repo.checkout)
     if not (flow := flow or locate.only(call.repo, call.config, call.ui, "resume")):
         raise find.no_flow(call, None, "resume")
+    return _go_on(call, flow, given, answer)
+
+
+def _go_on(call: Call, flow: Flow, given: Flags, answer: str | None = None) -> Result:
     with find.driving(call, flow):
         if answer is not None and not flow.question():
             message = (
@@ -82,11 +87,21 @@ def cancel(call: Call) -> Result:
 
 def _new_bug(call: Call, report: Report, given: Flags, overwrite: bool, then: Then) -> Result:
     refuse_agent(call.repo)
+    if flow := _flow_of(call, report.issue):
+        return _taken_up(call, flow, given, then)
     folder = package_dir(call.repo.checkout, call.cwd)
     _leave_flow(call, given.options)
     request = reports.request(call, report, given, folder=folder)
+    # A repository that was renamed, or an issue that was moved, is only now known by its new name.
+    if request.issue and (flow := _flow_of(call, parse_ref(request.issue.url))):
+        return _taken_up(call, flow, given, then)
     request = replace(request, pick_only=then is _pick)
     if not overwrite and (waiting := pending.load(call.repo.checkout)):
+        if request.issue and waiting.issue and waiting.issue.url == request.issue.url:
+            anew = replace(
+                waiting, report=request.report, issue=request.issue, pick_only=request.pick_only
+            )
+            return then(call, _amended(call, anew, given, None))
         if _wants_old(call, waiting, request.mode):
             return then(call, waiting)
         overwrite = True
@@ -94,6 +109,20 @@ def _new_bug(call: Call, report: Report, given: Flags, overwrite: bool, then: Th
         pending.delete(call.repo.checkout)
         clarify.save(call.repo, call.config, request)
     return then(call, request)
+
+
+def _flow_of(call: Call, ref: IssueRef | None) -> Flow | None:
+    return locate.of_issue(call.repo, call.config, call.ui, ref) if ref else None
+
+
+def _taken_up(call: Call, flow: Flow, given: Flags, then: Then) -> Result:
+    call.ui.progress.notice(f"That issue has a flow already: {flow.record.branch}.")
+    if then is _drive:
+        return _go_on(call, flow, given)
+    with find.driving(call, flow):
+        flags.onto_flow(flow, flags.settle(call, given))
+        picking.complete(flow)
+    return {}
 
 
 def _amended(call: Call, waiting: Pending, given: Flags, answer: str | None) -> Pending:

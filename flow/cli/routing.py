@@ -74,7 +74,7 @@ def _separate(args: list[str], params: list[click.Parameter]) -> tuple[list[str]
 def _refuse_typo(words: list[str], names: list[str]) -> None:
     from difflib import get_close_matches
 
-    if words and len(words[0].split()) == 1:
+    if words and len(words[0].split()) == 1 and "#" not in words[0]:
         for name in get_close_matches(words[0].lower(), names, n=1, cutoff=0.7):
             raise click.UsageError(
                 f"There is no command `{words[0]}`. Did you mean `{name}`? "

@@ -13,6 +13,8 @@ from flow.errors import FlowError, NeedsInput
 from flow.git import refs
 from flow.git.repo import Repo
 from flow.git.run import Git
+from flow.github import place
+from flow.github.reference import IssueRef, parse_ref, same_issue
 from flow.store import files, locks, records
 from flow.store.folder import Folder, read_text
 from flow.store.records import Options, Record
@@ -31,7 +33,17 @@ def here(repo: Repo, settings: Config, ui: Ui) -> Flow | None:
 
 
 def named(repo: Repo, settings: Config, ui: Ui, name: str) -> Flow | None:
-    """The open flow whose branch, issue number or id is `name`."""
+    """The open flow whose branch, issue or id is `name`."""
+    if (ref := parse_ref(name)) and (ref.repository or _shared(repo, ref.number)):
+        return of_issue(repo, settings, ui, ref)
+    return _named(repo, settings, ui, name)
+
+
+def _shared(repo: Repo, number: int) -> bool:
+    return sum(record.issue == number for record in records.open_records(repo)) > 1
+
+
+def _named(repo: Repo, settings: Config, ui: Ui, name: str) -> Flow | None:
     worktrees = registry.linked(repo)
     owned = {lookup.first_line(str(w.admin / lookup.POINTER)): w for w in worktrees}
     for record in records.open_records(repo):
@@ -43,6 +55,22 @@ def named(repo: Repo, settings: Config, ui: Ui, name: str) -> Flow | None:
         if name in (worktree.branch, str(worktree.path)):
             return _at(repo, settings, ui, worktree.path)
     return None
+
+
+def of_issue(repo: Repo, settings: Config, ui: Ui, ref: IssueRef) -> Flow | None:
+    """The issue's open flow. A bare number is not that of another repository's issue."""
+    numbered = [record for record in records.open_records(repo) if record.issue == ref.number]
+    if numbered and not ref.repository and (source := place.find(repo, settings).source):
+        ref = replace(ref, repository=source.full_name)
+    for record in numbered:
+        known = parse_ref(issue_url(record))
+        if not (known and ref.repository) or same_issue(known, ref):
+            return _named(repo, settings, ui, record.id)
+    return None
+
+
+def issue_url(record: Record) -> str:
+    return str(record.context.get("issue", {}).get("url", ""))
 
 
 def open_names(repo: Repo) -> list[str]:

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from flow import config, lookup, states, text
 from flow.config import Config
-from flow.engine import clarify, suite
+from flow.engine import clarify, locate, suite
 from flow.engine.flow import Flow
 from flow.engine.ui import Ui
 from flow.errors import FlowError, Refused, UsageError
-from flow.git import refs
+from flow.git import refs, remotes
 from flow.git.repo import Repo, require_commits, require_identity, require_version
-from flow.git.run import Git
+from flow.git.run import Git, GitError
+from flow.github import place
 from flow.store import files, locks, pending, records, schema
 from flow.store.folder import Context, read_text
 from flow.store.pending import Pending
@@ -57,19 +58,24 @@ def preflight(repo: Repo, options: Options) -> None:
 
 
 def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
-    """Choose the branch and the folder, and record them. An intent that exists is taken up."""
+    """Choose the branch and the folder, and record them.
+
+    An intent that exists is taken up, and so is the issue's open flow, whose id is its own.
+    """
     bug = clarify.bug_of(request)
     context, options = clarify.context_of(bug, request.issue), request.flags
     if settings.agent.test_first:  # fixed now, since it cannot begin once there is a fix
         options = replace(options, test_first=True)
+    fetched = _fetched_trunk(repo, settings, ui, request)  # slow, so other picks do not wait
     with locks.wait(repo.control / "pick.lock"):
         others = records.open_records(repo)
         for other in others:
             cut_short = other.state == states.NO_STATE and other.context == context
-            if other.id == request.id or (cut_short and other.options == options):
+            same_issue = request.issue and locate.issue_url(other) == request.issue.url
+            if other.id == request.id or same_issue or (cut_short and other.options == options):
                 return Flow(repo, settings, other, ui)
         first = not (repo.control / "flows").exists()
-        start = _start(repo, settings, ui, request)
+        start = _start(repo, settings, ui, request, fetched)
         branch = _branch(repo, options, context, [other.branch for other in others])
         taken = [Path(other.path) for other in others]
         path = repo.checkout if options.here else naming.place(repo, settings, branch, taken)
@@ -90,7 +96,8 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
             detected_test=suite.detect(repo.checkout, options.dir or ""),
         )
         flow = Flow(repo, settings, record, ui)
-        files.write(flow.home / "bug.md", bug.text.rstrip("\n") + "\n")
+        heading = f"# {request.issue.title}\n\n{request.issue.url}\n\n" if request.issue else ""
+        files.write(flow.home / "bug.md", (heading + bug.text).rstrip("\n") + "\n")
         flow.update()
     if first:
         _introduce(flow)
@@ -139,11 +146,44 @@ def _set_aside_old_folder(flow: Flow) -> None:
             path.unlink()
 
 
-def _start(repo: Repo, settings: Config, ui: Ui, request: Pending) -> _Start:
+def _from_trunk(request: Pending) -> bool:
+    options = request.flags
+    return bool(request.issue) and not (options.base or options.here or options.dirty)
+
+
+def _fetched_trunk(repo: Repo, settings: Config, ui: Ui, request: Pending) -> str | None:
+    """An issue is about the code that everyone has. The user's own trunk is left where it is."""
+    if not _from_trunk(request) or records.load(repo, request.id):
+        return None
+    if not (remote := place.fetch_remote(repo, settings)):
+        return None
+    trunk = config.trunk(repo, settings)
+    ui.progress.step(f"Fetching {trunk} from {remote}")
+    try:
+        tip = remotes.fetch_branch(repo.git, remote, trunk)
+    except GitError as error:
+        ui.progress.notice(
+            f"Could not fetch {trunk} from {remote}, so the flow starts from your own {trunk}, "
+            f"which may be out of date: {text.one_line(error.said)}"
+        )
+        return None
+    if (own := refs.branch_tip(repo.git, trunk)) and (
+        ahead := refs.count_commits(repo.git, tip, own)
+    ):
+        ui.progress.notice(
+            f"The flow starts from {remote}/{trunk}, without {text.count(ahead, 'commit')} of your "
+            f"{trunk}. `--base {trunk}` would start it from yours."
+        )
+    return tip
+
+
+def _start(repo: Repo, settings: Config, ui: Ui, request: Pending, fetched: str | None) -> _Start:
     options, git = request.flags, Git(repo.checkout)
     if options.here:
         meta = registry.at(repo, repo.checkout).meta
         inherited = meta.base_branch if meta else None
+    elif _from_trunk(request):
+        inherited = config.trunk(repo, settings)
     else:
         inherited = refs.current_branch(git)
     known = inherited and refs.branch_tip(git, inherited)
@@ -153,7 +193,7 @@ def _start(repo: Repo, settings: Config, ui: Ui, request: Pending) -> _Start:
             f"HEAD is detached, so the flow starts from {base_branch}. "
             "--dirty would start it from this checkout as it is."
         )
-    if behind := refs.behind_upstream(git, base_branch):
+    if not fetched and (behind := refs.behind_upstream(git, base_branch)):
         ui.progress.notice(
             f"{base_branch} is {text.count(behind, 'commit')} behind its upstream: "
             "the bug may be fixed there already."
@@ -165,7 +205,7 @@ def _start(repo: Repo, settings: Config, ui: Ui, request: Pending) -> _Start:
         commit = refs.private_commit(git, tree, "Uncommitted work, as the flow found it", head)
         refs.set_ref(git, f"{refs.OURS}/start/{request.id}", commit)
         return _Start(base_branch, commit, uncommitted=True)
-    if not (tip := refs.branch_tip(git, base_branch)):
+    if not (tip := fetched or refs.branch_tip(git, base_branch)):
         message = f"The branch {base_branch} has no commits. Name another with --base."
         raise FlowError("unknown_branch", message)
     has_files = not repo.bare or repo.checkout != repo.main

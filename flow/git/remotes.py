@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import uuid
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -63,16 +64,18 @@ def unattended(git: Git, *args: str, timeout: float) -> spawn.Done:
     return spawn.capture(argv, git.cwd, env=env, timeout=timeout, own_session=True)
 
 
-def fetch_branch(git: Git, remote: str, branch: str, into: str) -> str:
-    """The branch's tip on the remote, kept in the ref `into`.
+def fetch_branch(git: Git, remote: str, branch: str) -> str:
+    """The branch's tip on the remote.
 
-    Fetches that run at once would fight over the remote-tracking ref, so that is moved afterwards,
-    by whichever gets to it.
+    Fetches that run at once would fight over the remote-tracking ref, so each has a ref of its own,
+    and whichever gets to the shared one moves it afterwards.
     """
+    into = f"{refs.OURS}/fetching/{uuid.uuid4().hex}"
     flags = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--refmap=")
     args = ("fetch", *flags, "--no-recurse-submodules", "--", remote)
     done = unattended(git, *args, f"+refs/heads/{branch}:{into}", timeout=FETCH_SECONDS)
     if done.code or not (tip := refs.resolve(git, into)):
         raise GitError("fetch", re.sub(r"://[^/\s]*@", "://", done.said))
     git.attempt("update-ref", f"refs/remotes/{remote}/{branch}", tip)
+    git.attempt("update-ref", "-d", into)
     return tip

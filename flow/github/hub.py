@@ -1,6 +1,6 @@
 """A repository on GitHub, the token for it, and the one way to make a request.
 
-The token goes to the project's own host and to no other. A request is sent once, and nothing sleeps.
+The token goes to the project's own host and to no other. No request is sent twice.
 """
 
 import functools

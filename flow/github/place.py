@@ -38,13 +38,14 @@ class Place:
 
 
 def find(repo: Repo, config: Config) -> Place:
-    names = in_order(repo, config)
+    names = _in_order(repo, config)
     hosted = {name: found for name in names if (found := _address(repo, name))}
     first = next(iter(hosted.values()), None)
     api_url = _given_api(config)
     if first is None:
         server = urlsplit(os.environ.get("GITHUB_SERVER_URL") or api_url or f"//{PUBLIC}")
         host = web_host(server.netloc)
+        # GITHUB_REPOSITORY is what a runner checks out, as `origin`.
         ordered = sorted(names, key=lambda name: name not in (config.github.remote, "origin"))
         only = _from_environment(next(iter(ordered), None))
         return Place(host, api_url or api_of(host), only, only)
@@ -59,7 +60,13 @@ def find(repo: Repo, config: Config) -> Place:
     return Place(first.host, api_url or api_of(first.host, scheme), source, push, certain)
 
 
-def in_order(repo: Repo, config: Config) -> list[str]:
+def fetch_remote(repo: Repo, config: Config) -> str | None:
+    """The remote whose trunk the issues are about."""
+    source = find(repo, config).source
+    return source.remote if source else next(iter(_in_order(repo, config)), None)
+
+
+def _in_order(repo: Repo, config: Config) -> list[str]:
     """The remotes that issues may come from, the likeliest first."""
     names = remotes.names(repo.git)
     if (chosen := config.github.remote) and chosen not in names:

@@ -57,7 +57,14 @@ def user_env() -> dict[str, str]:
 
 def untrusted_env() -> dict[str, str]:
     """The environment for an agent, and for code that an agent wrote."""
-    return {name: value for name, value in user_env().items() if name not in _TOKENS}
+    env = user_env()
+    # A token is often exported under a second name. One too short to be real would match anything.
+    tokens = [token for name in _TOKENS if len(token := env.get(name, "").strip()) >= 16]
+    return {
+        name: value
+        for name, value in env.items()
+        if name not in _TOKENS and not any(token in value for token in tokens)
+    }
 
 
 def shell(command: str) -> list[str]:

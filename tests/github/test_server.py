@@ -24,7 +24,7 @@ def test_pull_requests_need_their_branch_and_are_made_once(project, github):
     def create():
         return hub.call(lambda: hub.repository.create_pull("main", "work", title="T", body="B"))
 
-    with pytest.raises(GitHubError, match="422.*head is invalid"):
+    with pytest.raises(GitHubError, match=r"422.*head is invalid"):
         create()
     project.git("push", "origin", "main:work")
     github.fail("create_pull", 502, after=True)
