@@ -48,7 +48,9 @@ def shortened(report: bytes) -> bytes:
 
 def main() -> None:
     stored = tool.file("result.json")
-    result = json.loads(stored.read_bytes()) if stored.exists() else {"outcome": "interrupted"}
+    result: Result = {"outcome": "interrupted"}
+    if stored.exists():
+        result = json.loads(stored.read_bytes())
     started = tool.given("command") == "fix" and result["outcome"] != "skipped"
     flow = result.get("branch") or tool.issue() if started else None
     patch, report = tool.file("fix.patch"), tool.file("report.md")
