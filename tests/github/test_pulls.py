@@ -8,6 +8,7 @@ from flow.api.call import Call
 from flow.cli import render
 from flow.engine import gates, locate
 from flow.github import pulls
+from flow.github.hub import connect
 from flow.github.issues import closed_by
 from tests.project import BRANCH, BUG, FALSE_FIX, FIX, FIXED, edit_context, flow_file
 from tests.support import commit, git, write
@@ -47,7 +48,25 @@ def test_an_issue_becomes_one_pull_request_though_github_answers_502(project, gi
     assert pull["html_url"] in capsys.readouterr().out
 
 
-def test_each_failure_has_a_remedy_and_leaves_the_flow_ready(project, github, monkeypatch):
+def die_after_posting(project, github):
+    class Killed(BaseException):
+        pass
+
+    def die(step):
+        if step.startswith("Looking for"):
+            raise Killed
+
+    github.fail("create_pull", None, after=True)
+    call = Call(project.repo)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(call.ui.progress, "step", die)
+        steps.finish(call, BRANCH, "pr")
+    return call
+
+
+def test_each_failure_has_a_remedy_and_even_a_crash_posts_nothing_twice(
+    project, github, monkeypatch
+):
     worktree = project.ready()
 
     def fails(code, remedy):
@@ -91,31 +110,15 @@ def test_each_failure_has_a_remedy_and_leaves_the_flow_ready(project, github, mo
     pushed = github.repo.tip(BRANCH)
     write(worktree, {"calc.py": f"{FIXED}# Reviewed\n"})
     assert project("verify", BRANCH).outcome == "ready"
-    assert project("finish", BRANCH, "--pr").outcome == "pull_request"
-    assert git(github.bare, "rev-parse", f"{BRANCH}^") == pushed
-    assert len(github.pulls) == 1
-
-
-@pytest.mark.parametrize("state", ["open", "closed"])
-def test_resume_after_a_crash_finds_the_pull_request(project, github, state):
-    class Killed(BaseException):
-        pass
-
-    def die_after_posting(step):
-        if step.startswith("Looking for"):
-            raise Killed
-
     github.add_pull("An earlier use of the name", "", BRANCH, state="closed")
-    project.ready()
-    github.fail("create_pull", None, after=True)
-    call = Call(project.repo)
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(call.ui.progress, "step", die_after_posting)
-        steps.finish(call, BRANCH, "pr")
-    github.pulls[-1]["state"] = state
+    call = die_after_posting(project, github)
 
     assert project("resume", BRANCH).pull_request["number"] == 2
-    assert len(github.seen("create_pull")) == 1
+    assert len(github.seen("create_pull")) == 5
+    assert git(github.bare, "rev-parse", f"{BRANCH}^") == pushed
+    github.pulls[-1]["state"] = "closed"
+    hub = connect(call.repo, call.config)
+    assert pulls.existing(hub, BRANCH, github.repo.tip(BRANCH)).number == 2
 
 
 def test_from_a_fork_with_a_base_that_is_ahead_and_an_issue_elsewhere(project, github, monkeypatch):
