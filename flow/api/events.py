@@ -1,6 +1,7 @@
 """events: read the log from a cursor, all of it or what concerns one worktree, flow or task."""
 
 import contextlib
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -95,8 +96,8 @@ def _present(call: Call, name: str) -> _Subject | None:
     from flow.backlog import binding, board
     from flow.store import records
 
-    if name.startswith("task:") and (number := name.removeprefix("task:")).isdecimal():
-        task = board.get(call.repo, int(number))
+    if match := re.fullmatch(r"task:([0-9]{1,18})", name):
+        task = board.get(call.repo, int(match[1]))
         return _Subject(f"task:{task.id}", {task.flow} if task.flow else set())
     try:
         found = which.worktree(call, name)

@@ -1,3 +1,4 @@
+import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -60,10 +61,11 @@ def test_status_comes_from_the_flow(changes, noted, expected):
     assert (now.status, bool(now.reason)) == (expected, expected == "blocked")
 
 
-def test_tasks_are_added_edited_and_listed_beside_a_damaged_one(project):
+def test_tasks_are_added_edited_and_listed_beside_a_damaged_one(project, monkeypatch):
     (project.repo / "bug.md").write_bytes(b"\xef\xbb\xbf# Totals are off\r\n\r\nBy one.\r\n")
     assert project("task", "add", "--file", "bug.md").task["subject"] == "Totals are off"
-    piped = project.spawn("task", "add", "-", "--subject", "[red]\x1b[2J$(x)", input=b"Slow")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Slow")))
+    piped = project("task", "add", "-", "--subject", "[red]\x1b[2J$(x)")
     assert (piped.task["id"], piped.task["subject"]) == (2, "[red]$(x)")
     edited = project("task", "edit", 2, "--report", "Very slow", "--status", "completed").task
     assert (edited["report"], edited["status"]) == ("Very slow", "completed")
