@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from flow import config, errors, states
+from flow.backlog import board
 from flow.cli.root import root
 from flow.store import folder, records
 from flow.worktrees import archive, registry
@@ -16,6 +17,7 @@ TOP = Path(__file__).parents[1]
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 STORED = {
     "record": ("A flow's record.json", records.Record),
+    "task": ("A task's file in tasks/", board.Task),
     "worktree": ("A worktree's bugfix-flow.json", registry.Meta),
     "archive": ("A saved worktree's manifest.json", archive.Manifest),
 }
@@ -38,7 +40,8 @@ def schema_of(title, kind, versioned=False):
 
 def error_codes():
     """The first argument of every error that the source makes."""
-    kinds = {"Failure", *(name for name, it in vars(errors).items() if isinstance(it, type))}
+    kinds = {"Failure", "GitHubError"}
+    kinds.update(name for name, it in vars(errors).items() if isinstance(it, type))
     found = set()
     for path in (TOP / "flow").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):

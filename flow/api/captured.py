@@ -9,7 +9,6 @@ from flow.agents.plain import shell_code
 from flow.api import which
 from flow.api.call import Call, Result, command
 from flow.engine.flow import AGENT_VARIABLE
-from flow.process import spawn
 from flow.process.supervise import supervise
 from flow.worktrees import hooks, registry, use
 
@@ -23,9 +22,9 @@ def execute(call: Call, name: str, argv: Sequence[str], *, timeout: float) -> Re
     branch = registry.branch_of(worktree)
     call.describe = lambda: {"branch": branch, "path": str(worktree.path)}
     base = which.base_branch(call, worktree) or which.merge_target(call, worktree)
-    env = hooks.environment(hooks.Site(call.repo.main, worktree.path, branch or "", base))
-    for token in spawn.user_env().keys() - spawn.untrusted_env().keys():
-        del env[token]
+    env = hooks.environment(
+        hooks.Site(call.repo.main, worktree.path, branch or "", base), trusted=False
+    )
     if record := which.flow_of(call, worktree):  # so that `verify --accept` is refused
         env[AGENT_VARIABLE] = record.id
     with use.shared(worktree.admin, "mcp"), tempfile.TemporaryDirectory() as folder:

@@ -74,7 +74,7 @@ def repository(call: Call) -> Check:
 
 def settings(call: Call) -> Check:
     config.load(here := _place(call))
-    paths = (config.user_folder("config") / "config.toml", here.main / config.PROJECT_FILE)
+    paths = (config.user_folder("config") / "config.toml", config.project_file(here))
     found = ", ".join(str(path) for path in paths if path.is_file())
     return Check("ok", found or "There is no config file, so the defaults apply.")
 

@@ -14,6 +14,7 @@ from flow.worktrees.registry import Worktree
 def clean(call: Call, *, dry_run: bool = False) -> Result:
     repo, notice = call.repo, call.ui.progress.notice
     if not dry_run:
+        which.recover(call)
         land.recover(repo)
         stash.recover(repo, call.ui.progress)
         remove.conclude(repo)

@@ -51,8 +51,14 @@ def worktree(call: Call, name: str | None) -> Worktree:
         lambda it: it.path == (call.cwd / str(name)).resolve() or it.path.name == name,
         lambda it: _has_flow_named(call, it, str(name)),
     ):
-        if chosen := next(filter(matches, linked), None):
-            return chosen
+        found = list(filter(matches, linked))
+        if len(found) > 1:
+            paths = text.some([str(it.path) for it in found])
+            raise FlowError(
+                "which_worktree", f"{name} could mean {paths}. Name the folder.", ["ls"]
+            )
+        if found:
+            return found[0]
     raise FlowError("no_worktree", f"No worktree is named {text.one_line(str(name))}.", ["ls"])
 
 

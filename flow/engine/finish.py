@@ -46,7 +46,9 @@ def _deliver(flow: Flow, wanted: Journal) -> bool:
             if flow.origin != flow.root:
                 flow.progress.step(f"Applying the fix to {flow.origin}")
                 _apply(flow, base, journal.snapshot)
-        elif made := journal.commit or _commit(flow, base, journal, route and route.pushed):
+        elif made := journal.commit or _commit(
+            flow, base, journal, route.pushed if route else None
+        ):
             journal = replace(journal, commit=made)
             flow.update(journal=journal)
             if journal.how == "merge":
@@ -106,6 +108,9 @@ def _require_possible(flow: Flow, how: str, base: str) -> None:
                 f"{earlier}. Keep the branch, or apply the fix alone with --apply.",
                 ["finish", branch, "--keep"],
             )
+        if flow.config.general.merge_strategy == "squash" and flow.record.issue:
+            message = f"A squash would fold {earlier} into it. Pull {target} first, then finish."
+            raise Refused("base_behind", message)
         flow.progress.notice(f"{target} also gets {earlier}.")
 
 

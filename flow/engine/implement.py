@@ -18,9 +18,9 @@ from flow.git.repo import Repo
 from flow.model import Silent
 from flow.process import tree
 from flow.proof.prove import check_baseline
-from flow.store import files, locks, records
+from flow.store import files, records
 from flow.store.records import Attempt, Options, Remark
-from flow.worktrees import environment, registry, stash
+from flow.worktrees import environment, stash, use
 
 
 def agent_for(repo: Repo, settings: Config, options: Options) -> Agent | Patch:
@@ -127,7 +127,7 @@ def _watched(flow: Flow) -> Iterator[None]:
     folder = flow.record.options.dir or ""
     try:
         with (
-            locks.wait(flow.worktree().admin / registry.IN_USE),
+            use.shared(flow.worktree().admin, "implement"),
             stash.guard(flow.repo, flow.progress),
             environment.guard(flow.repo, folder, flow.progress),
         ):

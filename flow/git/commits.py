@@ -1,14 +1,15 @@
 """Make commits in the user's name, and read what existing ones hold."""
 
 from flow.git.run import Git
-from flow.process.spawn import Done
+from flow.process.spawn import Done, untrusted_env, user_env
 
 
 def commit_index(git: Git, message: str, *, signoff: bool, reason: str) -> Done:
     """`git commit`, hooks and all. The reflog's entry begins with `reason`."""
     # Any other clean-up takes a line that starts with `#123` for a comment.
     flags = ["--quiet", "--cleanup=whitespace", "--file=-", *(["--signoff"] if signoff else [])]
-    named = Git(git.cwd, {**git.env, "GIT_REFLOG_ACTION": reason})
+    tokens = user_env().keys() - untrusted_env().keys()  # a hook may run the agent's code
+    named = Git(git.cwd, {**git.env, **dict.fromkeys(tokens, ""), "GIT_REFLOG_ACTION": reason})
     return named.attempt("commit", *flags, stdin=_encoded(message))
 
 

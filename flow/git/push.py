@@ -10,19 +10,14 @@ from urllib.parse import urlsplit
 from flow import text
 from flow.errors import FlowError
 from flow.git import refs
+from flow.git.remotes import NO_PROMPTS
 from flow.git.run import Git
 from flow.process import spawn, supervise
 
 ASK_SECONDS = 60
 TRANSFER_SECONDS = 540  # a pre-push hook may run a test suite
 
-_NO_PROMPTS = {
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-    "LANGUAGE": "en",  # we read git's reasons
-}
+_NO_PROMPTS = NO_PROMPTS | {"LANGUAGE": "en"}  # we read git's reasons
 _DENIED = re.compile(
     r"could not read (Username|Password)|Authentication failed|returned error: 40[13]"
     r"|repository '.*' not found|Permission denied \(|Permission to .* denied"

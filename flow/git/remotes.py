@@ -11,7 +11,7 @@ from flow.git.run import Git, GitError
 from flow.process import spawn
 
 FETCH_SECONDS = 60
-_NO_PROMPTS = {
+NO_PROMPTS = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_ASKPASS": "",
     "SSH_ASKPASS_REQUIRE": "never",
@@ -60,7 +60,7 @@ def address_of(git: Git, remote: str, *, push: bool = False) -> Address | None:
 def unattended(git: Git, *args: str, timeout: float) -> spawn.Done:
     """Run git with no terminal, so that neither it nor ssh can wait for a password."""
     argv = ["git", *(flag for it in git.settings for flag in ("-c", it)), *args]
-    env = {**spawn.user_env(), **_NO_PROMPTS, **git.env}
+    env = {**spawn.user_env(), **NO_PROMPTS, **git.env}
     return spawn.capture(argv, git.cwd, env=env, timeout=timeout, own_session=True)
 
 

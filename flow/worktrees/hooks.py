@@ -33,9 +33,9 @@ class Site:
     variables: Mapping[str, str] = field(default_factory=dict)
 
 
-def environment(site: Site) -> dict[str, str]:
+def environment(site: Site, *, trusted: bool = True) -> dict[str, str]:
     return {
-        **spawn.user_env(),
+        **(spawn.user_env() if trusted else spawn.untrusted_env()),
         **site.variables,
         "WT_MAIN_REPO": str(site.main),
         "WT_WORKTREE": str(site.root),
@@ -47,6 +47,7 @@ def environment(site: Site) -> dict[str, str]:
 def run(kind: str, commands: Sequence[str], site: Site, progress: Progress, after: str) -> None:
     """Stop at the first that fails. `after` tells the user where that leaves them."""
     show = progress.output if isinstance(progress, Screen) else progress.action
+    env = environment(site, trusted=kind != "pre_merge")  # that one runs code nobody has reviewed
     for command in commands:
         show(f"{kind}: {command}")
         # A file, not a pipe: a hook may start a server that outlives it and keeps its output open.
@@ -54,7 +55,7 @@ def run(kind: str, commands: Sequence[str], site: Site, progress: Progress, afte
             streams = (spawn.DEVNULL, log.fileno(), spawn.STDOUT)
             with (
                 open(log.name, "rb") as reader,
-                spawn.start(spawn.shell(command), site.root, environment(site), streams) as child,
+                spawn.start(spawn.shell(command), site.root, env, streams) as child,
             ):
                 code = _follow(child, reader, show)
             if code:

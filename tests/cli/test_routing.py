@@ -26,4 +26,7 @@ def test_a_line_means_one_command(typed, meant):
 
 
 def test_json_counts_only_before_two_dashes():
-    assert take_switches(["a", "--json", "--", "--debug"]) == (["a", "--", "--debug"], {"--json": ""})
+    assert take_switches(["a", "--json", "--", "--debug"]) == (
+        ["a", "--", "--debug"],
+        {"--json": ""},
+    )

@@ -44,6 +44,17 @@ def test_a_failed_finish_leaves_the_flow_ready(project):
     assert project("resume", "--finish", "merge").ending == (0, "merged")
 
 
+def test_hooks_that_may_run_the_agent_s_code_get_no_token(project, monkeypatch):
+    monkeypatch.setenv("GH_TOKEN", "secret")
+    note = f"echo [$GH_TOKEN] >> {project.folder}/seen"
+    config = (project.repo / ".bugfix-flow.toml").read_text()
+    commit(project.repo, {".bugfix-flow.toml": f'{config}[hooks]\npre_merge = ["{note}"]\n'})
+    project.ready()
+    hook(project, "pre-commit", note)
+    assert project("finish", BRANCH, "--merge").outcome == "merged"
+    assert (project.folder / "seen").read_text() == "[]\n[]\n"
+
+
 def test_changes_that_are_green_alone_and_red_together_do_not_land(project):
     project.ready()
     tip = commit(project.repo, {"test_minus.py": unit_test("minus", "calc.add(3, 1), 2")})
