@@ -27,12 +27,14 @@ def drive(call: Call, row: Row, given: Flags, folder: str, *, named: bool) -> No
         if row.task.flow and records.load(call.repo, row.task.flow):
             flow = stack.enter_context(find.driving(call, find.required(call, row.task.flow, "ls")))
             _unblock(call, row.task)
-            own = replace(given.options, base=None)  # it has its base already
-            flags.onto_flow(flow, replace(given, options=own))
         elif status.record_of(call.repo, row.task):  # a person has just finished it
             return
         else:
             flow = stack.enter_context(_new_flow(call, row.task, given, folder))
+            if flow.record.mode != "auto":  # the issue's open flow, which is in a person's hands
+                return
+        own = replace(given.options, base=None)  # it has its base already
+        flags.onto_flow(flow, replace(given, options=own))
         row.follow(flow)
         if flow.record.state == states.NO_STATE:
             pick.complete(flow)
@@ -78,9 +80,10 @@ def _new_flow(call: Call, task: Task, given: Flags, folder: str) -> Iterator[Flo
         with locks.wait(call.repo.control / "locks" / f"report-{_likeness(request)}"):
             flow = stack.enter_context(find.driving(call, _intend(call, request)))
             pick.complete(flow)
-        board.event(
-            call.repo, "task.worktree_bound", task, flow=request.id, branch=flow.record.branch
-        )
+        found = flow.record
+        if found.id != request.id:
+            board.update(call.repo, task.id, lambda now: replace(now, flow=found.id))
+        board.event(call.repo, "task.worktree_bound", task, flow=found.id, branch=found.branch)
         yield flow
 
 
@@ -91,6 +94,8 @@ def _likeness(request: Pending) -> str:
 def _intend(call: Call, request: Pending) -> Flow:
     """`intend` hands back any half-made flow for the same report, which may be another task's."""
     while (flow := pick.intend(call.repo, call.config, call.ui, request)).record.id != request.id:
+        if request.issue:  # an issue has one flow, whoever began it
+            break
         with flow.held():
             pick.complete(flow)
     return flow

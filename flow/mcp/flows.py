@@ -11,7 +11,7 @@ from pydantic import Field
 
 from flow.api import attended, look, start, steps
 from flow.api.flags import Flags
-from flow.mcp.bridge import ADDS, DESTROYS, READS, Folder, run
+from flow.mcp.bridge import ADDS, READS, RUNS, Folder, run
 from flow.store.records import Ending, Options
 
 Name = Annotated[
@@ -124,5 +124,5 @@ TOOLS = (
     (flow_implement, ADDS),
     (flow_verify, ADDS),
     (flow_status, READS),
-    (flow_finish, DESTROYS),
+    (flow_finish, RUNS),
 )

@@ -1,4 +1,5 @@
 from tests.github.conftest import github  # noqa: F401
+from tests.project import BUG, FIX
 
 
 def test_import_takes_each_free_issue_once(project, github):  # noqa: F811
@@ -23,3 +24,18 @@ def test_import_takes_each_free_issue_once(project, github):  # noqa: F811
     project("task", "add", "other/lib#2")
     entries = project("task", "ls", "--matrix").matrix["include"]
     assert [entry["issue"] for entry in entries] == [2, 1, "other/lib#2"]
+
+
+def test_imported_issues_become_pull_requests_and_an_open_flow_is_taken_over(project, github):  # noqa: F811
+    for number in (1, 2, 3):
+        github.add_issue(number, f"{BUG} in case {number}", labels=["bug"])
+    begun = project("pick", "--auto", "#2")
+    by_hand = project("pick", "#3", "--reproduction", "add(1, 2)", "--expected", "3")
+    project("task", "import", "--label", "bug")
+    result = project.spawn("task", "run", "--agent", project.agent(FIX, FIX), "--finish", "pr")
+    tasks = {task["issue"]["number"]: task for task in project("task", "ls").tasks}
+    assert [tasks[n]["status"] for n in (1, 2, 3)] == ["completed", "completed", "in_progress"], (
+        result
+    )
+    assert (tasks[2]["branch"], tasks[3]["branch"]) == (begun.branch, by_hand.branch)
+    assert len(github.pulls) == 2
