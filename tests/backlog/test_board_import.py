@@ -37,5 +37,6 @@ def test_imported_issues_become_pull_requests_and_an_open_flow_is_taken_over(pro
     assert [tasks[n]["status"] for n in (1, 2, 3)] == ["completed", "completed", "in_progress"], (
         result
     )
-    assert (tasks[2]["branch"], tasks[3]["branch"]) == (begun.branch, by_hand.branch)
+    assert tasks[3]["branch"] == by_hand.branch
+    assert project.git("branch", "--list", "fix/2-*").split() == [begun.branch]
     assert len(github.pulls) == 2
