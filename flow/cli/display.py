@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from flow import text
+from flow.cli import layout
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -35,15 +36,18 @@ class Display:
             self._action = words[:400]
 
     def notice(self, words: str, /) -> None:
-        with self._lock, contextlib.suppress(OSError):  # the terminal may have been closed
-            if self._live:
-                self._live.console.out(text.plain(words), highlight=False)
-            else:
-                click.echo(text.plain(words), err=True)
+        self._print(layout.wrap(text.plain(words), layout.columns(err=True)))
 
     def output(self, line: str, /) -> None:
         """A line that one of the user's own commands printed."""
-        self.notice(line)
+        self._print(text.plain(line))
+
+    def _print(self, words: str) -> None:
+        with self._lock, contextlib.suppress(OSError):  # the terminal may have been closed
+            if self._live:
+                self._live.console.out(words, highlight=False)
+            else:
+                click.echo(words, err=True)
 
     def stop(self) -> None:
         """Clear the live line. The next step brings it back."""

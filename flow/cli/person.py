@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from flow import text
+from flow.cli import layout
 from flow.cli.display import Display
 from flow.errors import Paused
 
@@ -37,7 +38,8 @@ class Terminal:
 
     def _wrapped(self, question: str) -> str:
         self._display.stop()
-        return text.one_line(question, 2000)
+        room = layout.columns(err=True)
+        return layout.wrap(text.one_line(question, 2000), room and room - len("? "))
 
     def _answer(self, question: "Question") -> str:
         try:

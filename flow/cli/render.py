@@ -3,17 +3,16 @@
 import contextlib
 import os
 import shlex
-import sys
-from collections.abc import Iterator
-from typing import Literal, TextIO
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TextIO
 
-from rich.console import Console
-from rich.text import Text
+from click import style
 
 from flow import text
 from flow.api.call import Result
+from flow.cli import layout
 
-_COLOURS = {"proven": "green", "review": "yellow", "failed": "red", "note": "dim"}
+_COLOURS = {"proven": "green", "review": "yellow", "failed": "red"}
 _ENDINGS = {
     "merged": "Merged {branch} into {base_branch}.",
     "pull_request": "Pull request #{pull_request[number]} has the fix.",
@@ -23,21 +22,46 @@ _ENDINGS = {
 }
 
 
+class Line(NamedTuple):
+    words: str
+    label: str = ""
+    whole: bool = False  # a path or a command, which must survive being copied
+
+
 def flow(result: Result, *, error_only: bool = False) -> None:
     error = result.get("error")
     if error:
-        label = "" if result["exit_code"] in (15, 130) else "error: "
-        _print(sys.stderr, Text.assemble((label, "bold red"), text.plain(error["message"])))
+        label = "" if result["exit_code"] in (15, 130) else style("error: ", "red", bold=True)
+        layout.say(text.plain(error["message"]), label, err=True)
     if not error_only:
-        for line in [*([] if error else _summary(result)), *_ways_on(result)]:
-            _print(sys.stderr if error else sys.stdout, line)
+        _print([*([] if error else _summary(result)), *_ways_on(result)], err=bool(error))
 
 
-def _summary(result: Result) -> Iterator[Text]:
+def worktree(result: Result) -> None:
+    """One that has no flow, laid out as a flow is."""
+    _print([*_worktree(result), *_ways_on(result)])
+
+
+def _worktree(result: Result) -> Iterator[Line]:
+    branch = result["branch"] or "(detached)"
+    yield _title(branch)
+    yield _field("State", "the folder is missing" if result["missing"] else "no flow")
+    base = result["base_branch"]
+    yield _field("Branch", f"{branch}, from {base}" if base else branch)
+    yield _field("Worktree", near(result["path"]), whole=True)
+    for label, key in (("Created", "created_at"), ("Trunk", "trunk"), ("Lands on", "merge_target")):
+        if result[key]:
+            yield _field(label, result[key])
+    work = f"{text.count(result['commits'], 'commit')}, {result['uncommitted']} uncommitted"
+    yield _field("Change", f"+{result['insertions']} -{result['deletions']}, {work}")
+    yield from _unfinished(result)
+
+
+def _summary(result: Result) -> Iterator[Line]:
     if ending := _ENDINGS.get(result["outcome"]):
-        yield Text(text.plain(ending.format_map(result)), "bold green")
+        yield Line(style(text.plain(ending.format_map(result)), "green", bold=True))
         if proof := result["proof"]:
-            yield _field("Verdict", _verdict(proof))
+            yield Line(_verdict(proof), _label("Verdict"))
         if spent := _spent(result):
             yield _field("Spent", ", ".join(spent))
         yield from _remains(result)
@@ -46,38 +70,41 @@ def _summary(result: Result) -> Iterator[Text]:
         return
     state = result["state"] or "pending"
     paused = " (paused)" if result["outcome"] == "paused" else ""
-    yield Text.assemble("\n", (text.one_line(result["summary"]), "bold"))
-    yield _field("State", Text(state + paused, "bold green" if state == "ready" else ""))
+    yield _title(result["summary"])
+    said = text.plain(state + paused)
+    yield Line(style(said, "green", bold=True) if state == "ready" else said, _label("State"))
     if result["branch"]:
         yield _field("Branch", f"{result['branch']}, from {result['base_branch']}")
     if state == "finished":
         yield _field("Ended by", result["ending"])
         yield from _remains(result)
     elif result["path"]:
-        yield _field("Worktree", near(result["path"]))
+        yield _field("Worktree", near(result["path"], result.get("repository")), whole=True)
     if result["attempts"]:
         yield _field("Attempts", ", ".join([str(result["attempts"]), *_spent(result)]))
     yield from _change(result)
-    if operation := result.get("sync_in_progress"):
-        yield _field("Warning", f"A {operation} is unfinished in the worktree.")
+    yield from _unfinished(result)
     if result["proof"]:
         yield from evidence(result["proof"])
 
 
 def lone_proof(result: Result) -> None:
-    title = Text.assemble("\n", (result["summary"], "bold"))
-    report = _field("Report", near(result["report_file"]))
-    for line in (title, *_change(result), *evidence(result["proof"]), report):
-        _print(sys.stdout, line)
+    report = _field("Report", near(result["report_file"]), whole=True)
+    _print([_title(result["summary"]), *_change(result), *evidence(result["proof"]), report])
 
 
-def _change(result: Result) -> Iterator[Text]:
+def _unfinished(result: Result) -> Iterator[Line]:
+    if operation := result.get("sync_in_progress"):
+        yield _field("Warning", f"A {operation} is unfinished in the worktree.")
+
+
+def _change(result: Result) -> Iterator[Line]:
     if (change := result.get("change")) and change["files"]:
         size = f"+{change['insertions']} -{change['deletions']}"
         yield _field("Change", f"{size} in {text.some(change['files'])}")
 
 
-def _remains(result: Result) -> Iterator[Text]:
+def _remains(result: Result) -> Iterator[Line]:
     if opened := result.get("pull_request"):
         yield _field("Draft" if opened["draft"] else "Link", opened["url"])
     if result["commit"]:
@@ -94,8 +121,8 @@ def _spent(result: Result) -> list[str]:
     ]
 
 
-def evidence(proof: Result) -> Iterator[Text]:
-    yield _field("Verdict", _verdict(proof))
+def evidence(proof: Result) -> Iterator[Line]:
+    yield Line(_verdict(proof), _label("Verdict"))
     fixed = [text.one_line(test) for test in proof["fail_to_pass"]]
     for index, line in enumerate([*fixed[:3], f"and {len(fixed) - 3} more"][: len(fixed)]):
         yield _field("" if index else "Red→green", line)
@@ -106,52 +133,58 @@ def evidence(proof: Result) -> Iterator[Text]:
             last = text.one_line(seen[f"{side}_output"].rpartition("\n")[2])
             yield _field(label, f"{last} (exit {seen[f'{side}_code']})".lstrip())
     for finding in proof["findings"]:
-        colour = _COLOURS[finding["severity"]]
+        colour = _COLOURS.get(finding["severity"])
         yield _field(finding["severity"].capitalize(), finding["message"], colour)
 
 
-def _verdict(proof: Result) -> Text:
+def _verdict(proof: Result) -> str:
     if proof["accepted"]:
-        verdict = Text.assemble(("accepted, not proven", "bold yellow"), ": ")
-        verdict.append(text.one_line(proof["accepted"]))
+        verdict = style("accepted, not proven", "yellow", bold=True)
+        verdict += f": {text.one_line(proof['accepted'])}"
     else:
-        verdict = Text(proof["verdict"], f"bold {_COLOURS[proof['verdict']]}")
-    return (
-        verdict
-        if proof.get("current", True)
-        else verdict.append(", but the files have changed since", "not bold")
-    )
+        verdict = style(proof["verdict"], _COLOURS[proof["verdict"]], bold=True)
+    return verdict if proof.get("current", True) else f"{verdict}, but the files have changed since"
 
 
-def _ways_on(result: Result) -> Iterator[Text]:
+def _ways_on(result: Result) -> Iterator[Line]:
     for question in result.get("questions", ()):
         yield _field("Question", question["text"], "yellow")
     if step := result.get("next"):
         if not result.get("error"):
-            yield Text(f"\n{step['why']}")
-        command = text.plain(shlex.join(step["command"]))
-        moved = f"cd {shlex.quote(result['repository'])} && " if "repository" in result else ""
-        yield Text.assemble("Next: ", (moved + command, "bold cyan"))
+            yield Line(text.plain(f"\n{step['why']}"))
+        move = [["cd", result["repository"]]] if "repository" in result else []
+        for label, argv in zip(("Next: ", "Then: "), [*move, step["command"]], strict=False):
+            yield Line(style(text.plain(shlex.join(argv)), "cyan", bold=True), label, whole=True)
 
 
-def near(path: str) -> str:
-    """`path`, made relative if it lies below the current folder."""
+def near(path: str, folder: str | None = None) -> str:
+    """`path`, made relative if it lies below `folder`, or else the current one."""
     with contextlib.suppress(OSError):
-        return path.removeprefix(os.getcwd() + os.sep)
+        return path.removeprefix((folder or os.getcwd()) + os.sep)
     return path
 
 
-def _field(label: str, value: str | Text, style: str = "dim") -> Text:
-    shown = text.plain(value) if isinstance(value, str) else value
-    return Text.assemble((f"  {label:10} ", style), shown)
+def _title(words: str) -> Line:
+    return Line("\n" + style(text.one_line(words), bold=True))
 
 
-def _print(stream: TextIO, line: Text) -> None:
-    Console(file=stream, highlight=False).print(line, soft_wrap=True)
+def _label(name: str, colour: str | None = None) -> str:
+    return style(f"  {name:10} ", colour, dim=None if colour else True)
+
+
+def _field(name: str, value: str, colour: str | None = None, *, whole: bool = False) -> Line:
+    return Line(text.plain(value), _label(name, colour), whole)
+
+
+def _print(lines: Iterable[Line], *, err: bool = False) -> None:
+    room = layout.columns(err=err)
+    for line in lines:
+        layout.echo(layout.wrap(line.words, None if line.whole else room, line.label, 0), err=err)
 
 
 def document(content: str, kind: Literal["diff", "markdown"], stream: TextIO) -> None:
     """Coloured, for a terminal."""
+    from rich.console import Console
     from rich.syntax import Syntax
 
     coloured = Syntax("", kind, theme="ansi_dark").highlight(text.plain(content).rstrip())

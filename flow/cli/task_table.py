@@ -13,6 +13,7 @@ from rich.text import Text
 from flow import text
 from flow.api.call import Result
 from flow.backlog.row import Row
+from flow.cli import layout
 
 _COLOURS = {"ready": "green", "completed": "green", "blocked": "yellow"}
 _HEADINGS = {
@@ -36,7 +37,8 @@ class _AboveTable:
 
     def notice(self, words: str, /) -> None:
         with contextlib.suppress(OSError):  # the terminal may have been closed
-            self._console.out(text.plain(words), highlight=False)
+            shown = layout.wrap(text.plain(words), layout.columns(err=True))
+            self._console.out(shown, highlight=False)
 
 
 @contextlib.contextmanager
@@ -91,7 +93,7 @@ def digest(result: Result) -> None:
         if entries := [entry for entry in result["tasks"] if entry["group"] == group]:
             click.secho(f"\n{heading} ({len(entries)})", bold=True)
             for entry in entries:
-                click.echo(text.plain("\n".join(_lines(entry))))
+                layout.say(text.plain("\n".join(_lines(entry))), hang=0)
     if result["cost_usd"] is not None:
         click.echo(f"\nThis run cost ${result['cost_usd']:.2f}.")
 

@@ -1,22 +1,20 @@
-"""Ways to show a result that load the renderer, which is slow to import, only if they must."""
+"""Ways to show a result, for the commands that look at worktrees and flows."""
 
 import shlex
 import sys
-import unicodedata
 from typing import Literal
 
 import click
 
 from flow import text
 from flow.api.call import Result
+from flow.cli import layout, render
 from flow.cli.session import View
 
 
 def document(key: str, kind: Literal["diff", "markdown"]) -> View:
     def view(result: Result) -> None:
         if sys.stdout.isatty():
-            from flow.cli import render
-
             render.document(result[key], kind, sys.stdout)
         else:  # a diff keeps its very bytes, so that it can be applied
             exact = result[key] if kind == "diff" else text.plain(result[key])
@@ -31,12 +29,8 @@ def worktrees(*, with_paths: bool) -> View:
             click.echo("No worktrees.")
             return
         rows = [_cells(row, with_paths) for row in result["worktrees"]]
-        shown = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-        table = [shown, *([text.plain(row[heading]) for heading in shown] for row in rows)]
-        widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
-        for line in table:
-            cells = (it + " " * (most - _width(it)) for it, most in zip(line, widths, strict=True))
-            click.secho("  ".join(cells).rstrip(), dim=line is shown or None)
+        shown = [{heading: text.plain(cell) for heading, cell in row.items()} for row in rows]
+        layout.table(shown, aside=("Path", "Lines", "Uncommitted", "Commits", "Base", "Verdict"))
 
     return view
 
@@ -56,18 +50,17 @@ def _cells(row: Result, with_path: bool) -> dict[str, str]:
     }
 
 
-def _width(cell: str) -> int:
-    """In a terminal's columns."""
-    spacing = (char for char in cell if not unicodedata.combining(char))
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)
-
-
 def status(result: Result) -> None:
     if "summary" in result:
-        from flow.cli import render
-
         render.flow(result)
-        return
+    elif sys.stdout.isatty():
+        render.worktree(result)
+    else:
+        _piped_status(result)
+
+
+def _piped_status(result: Result) -> None:
+    """One value a line, for a script to pick from."""
     operation = result["sync_in_progress"]
     fields = {
         "Branch": result["branch"] or "(detached)",
@@ -83,14 +76,12 @@ def status(result: Result) -> None:
     }
     for label, value in fields.items():
         if value is not None:
-            click.echo(click.style(f"{label:12} ", dim=True) + text.plain(str(value)))
+            click.echo(text.plain(f"{label:12} {value}"))
     if step := result["next"]:
         click.echo(text.plain(f"\n{step['why']}\nNext: {shlex.join(step['command'])}"))
 
 
 def proof(result: Result) -> None:
-    from flow.cli import render
-
     render.lone_proof(result)
 
 

@@ -19,7 +19,7 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
     "test_fails": ("failed", "Failing on the new code: {names}. Make them pass."),
     "run_incomplete": (
         "failed",
-        "On the new code, the test run {problem}. Run `bugfix-flow test` and remove the cause.",
+        "On the new code, the test run {problem}. Run the tests, and remove the cause.",
     ),
     "runner_blind": (
         "failed",
@@ -31,8 +31,8 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
     ),
     "no_red_to_green": (
         "failed",
-        "No test fails twice on the old code and passes twice on the new. Add one that shows the "
-        "bug, where the test command finds it, and check it with `bugfix-flow test --old`.",
+        "No test fails twice on the old code and passes twice on the new. Add one that fails "
+        "without the fix, where the test command finds it.",
     ),
     "old_test_fails": (
         "review",
@@ -149,7 +149,7 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
     "tests_not_red": (
         "failed",
         "No new test fails twice on the code as it is. Write one that shows the bug, "
-        "and check it with `bugfix-flow test`.",
+        "and run it to see it fail.",
     ),
     "frozen_test_fails": (
         "review",

@@ -4,7 +4,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
-from flow.cli import views
+from flow.cli import layout, views
 from flow.cli.session import Session, pass_session
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
@@ -23,12 +23,8 @@ def doctor(session: Session) -> Result:
 
 
 def _show(checks: list[Result]) -> None:
-    from rich.console import Console
-    from rich.text import Text
-
-    console = Console(highlight=False)
     for check in checks:
-        status = (f"{check['status']:8}", _COLOURS[check["status"]])
-        said = "\n".join(filter(None, (check["message"], check["remedy"])))
-        lines = text.plain(said).replace("\n", "\n" + " " * 20)
-        console.print(Text.assemble(status, f"{check['name']:12}", lines), soft_wrap=True)
+        label = click.style(f"{check['status']:8}", _COLOURS[check["status"]])
+        for said in text.plain(f"{check['message']}\n{check['remedy'] or ''}").strip().split("\n"):
+            layout.say(said, label + f"{check['name']:12}" if label else " " * 20)
+            label = ""

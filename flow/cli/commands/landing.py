@@ -7,7 +7,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
-from flow.cli import views
+from flow.cli import layout, views
 from flow.cli.session import Session, pass_session
 
 _name = click.argument("name", required=False)
@@ -98,7 +98,7 @@ def restore(session: Session, /, name: str | None) -> Result:
 
 def _next_step(result: Result) -> None:
     if step := result.get("next"):
-        click.echo(text.plain(f"{step['why']}\nNext: {shlex.join(step['command'])}"))
+        layout.say(text.plain(f"{step['why']}\nNext: {shlex.join(step['command'])}"))
 
 
 def _saves(result: Result) -> None:
@@ -110,5 +110,5 @@ def _saves(result: Result) -> None:
         note = f"  abandoned: {save['summary']}" if save["summary"] else ""
         note += "  (what an interrupted removal left)" * save["partial"]
         line = f"{save['name']:{width}}  {save['saved_at']}  {save['branch']}"
-        click.echo(text.plain(line) + (f"  {text.one_line(note)}" if note else ""))
-    click.echo("Bring one back with `bugfix-flow restore NAME`. A branch stands for its newest.")
+        layout.say(text.plain(line) + (f"  {text.one_line(note)}" if note else ""))
+    layout.say("Bring one back with `bugfix-flow restore NAME`. A branch stands for its newest.")

@@ -4,6 +4,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
+from flow.cli import layout
 from flow.cli.session import Session, pass_session
 
 
@@ -29,7 +30,7 @@ def init(
 
     def view(result: Result) -> None:
         test = result["test"] or "none found; set `test` under [verify]"
-        click.echo(text.plain(f"Wrote {result['config']}\nTrunk: {result['trunk']}\nTests: {test}"))
+        layout.say(text.plain(f"Wrote {result['config']}\nTrunk: {result['trunk']}\nTests: {test}"))
 
     call = session.call(view)
     return api.init(

@@ -4,6 +4,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
+from flow.cli import layout
 from flow.cli.session import Session, pass_session
 
 _HOW_TO_USE = {
@@ -57,7 +58,7 @@ def setup(
 
 def _shell_view(result: Result) -> None:
     shell = result["shell"]
-    click.echo(text.plain(_SHELL_ACTIONS[shell["action"]].format(shell["path"])))
+    layout.say(text.plain(_SHELL_ACTIONS[shell["action"]].format(shell["path"])))
 
 
 def _view(result: Result) -> None:
@@ -67,4 +68,4 @@ def _view(result: Result) -> None:
         lines.append(f"Kept, because you added or edited them: {text.some(skill['kept'], 10)}")
     if skill["action"] == "installed":
         lines.append(_HOW_TO_USE[skill["client"]])
-    click.echo(text.plain("\n".join(lines)))
+    layout.say(text.plain("\n".join(lines)))

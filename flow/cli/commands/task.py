@@ -12,6 +12,7 @@ import click
 from flow import text
 from flow.api.call import Result
 from flow.backlog.board import STATUSES, Status
+from flow.cli import layout
 from flow.cli.commands.task_run import run
 from flow.cli.session import Session, pass_session
 
@@ -48,7 +49,7 @@ def add(session: Session, bug: tuple[str, ...], file: str | None, subject: str |
 
     def view(result: Result) -> None:
         did = "Added" if result["added"] else "Already on the board as"
-        click.echo(text.plain(f"{did} task {result['task']['id']}: {result['task']['subject']}"))
+        layout.say(text.plain(f"{did} task {result['task']['id']}: {result['task']['subject']}"))
 
     return api.add(session.call(view), _report(bug, file), subject)
 
@@ -174,11 +175,7 @@ def _table(result: Result) -> None:
         }
         for row in result["tasks"]
     ]
-    used = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-    widths = {it: max(len(it), *(len(row[it]) for row in rows)) for it in used}
-    click.secho("  ".join(it.ljust(widths[it]) for it in used).rstrip(), dim=True)
-    lines = ("  ".join(row[it].ljust(widths[it]) for it in used).rstrip() for row in rows)
-    click.echo("\n".join(lines))
+    layout.table(rows, cut="Subject", aside=("Worktree",))
 
 
 def _fields(result: Result) -> None:
@@ -194,4 +191,5 @@ def _fields(result: Result) -> None:
     }
     for label, value in fields.items():
         if value:
-            click.echo(click.style(f"{label:10} ", dim=True) + text.plain(value))
+            room = None if label in ("Worktree", "Next") else layout.columns()
+            layout.echo(layout.wrap(text.plain(value), room, click.style(f"{label:10} ", dim=True)))

@@ -6,6 +6,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
+from flow.cli import layout
 from flow.cli.session import Session, pass_session
 
 
@@ -25,12 +26,12 @@ def _view(result: Result) -> None:
     if before != after:
         said = f"Updated from {before} to {after}."
     elif done["after"]["commit"]:
-        click.echo(text.plain(f"{after} is the latest at {done['source']}."))
+        layout.say(text.plain(f"{after} is the latest at {done['source']}."))
         return
     else:
         said = f"Installed {after} again from {done['source']}, as it is now. Nothing was pulled."
-    click.echo(text.plain(said))
-    click.echo("Run `bugfix-flow setup` again for each shell and client that you have set up.")
+    layout.say(text.plain(said))
+    layout.say("Run `bugfix-flow setup` again for each shell and client that you have set up.")
 
 
 def _label(build: Result) -> str:

@@ -4,7 +4,7 @@ import click
 
 from flow import text
 from flow.api.call import Result
-from flow.cli import views
+from flow.cli import layout, views
 from flow.cli.session import Session, pass_session
 
 
@@ -21,7 +21,7 @@ def new(session: Session, branch: str | None, base: str | None) -> Result:
 
     def view(result: Result) -> None:
         made = f"Created {result['branch']}, from {result['base_branch']}, in {result['path']}"
-        click.echo(text.plain(made))
+        layout.say(text.plain(made))
 
     return api.new(session.call(view), branch, base)
 
@@ -63,6 +63,6 @@ def mv(session: Session, old: str, new: str) -> Result:
 
     def view(result: Result) -> None:
         renamed = f"Renamed {result['old_branch']} to {result['branch']}, now in {result['path']}"
-        click.echo(text.plain(renamed))
+        layout.say(text.plain(renamed))
 
     return move.mv(session.call(view), old, new)
