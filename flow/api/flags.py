@@ -101,9 +101,9 @@ def onto_flow(flow: Flow, flags: Flags) -> None:
     if options != old.options:
         same_proof = all(getattr(options, name) == getattr(old.options, name) for name in _PROOF)
         due = "implement" if options.patch not in (None, old.options.patch) else old.due
-        flow.update(options=options, due=due)
-        if not same_proof:
-            flow.update(proof=None, accepted=None)
+        # In one write, or a crash would leave a verdict beside options that it was not made with.
+        lapsed = {} if same_proof else {"proof": None, "accepted": None}
+        flow.update(options=options, due=due, **lapsed)
     if flags.mode:
         flow.update(mode=flags.mode)
         if flow.present:
