@@ -9,7 +9,7 @@ from pathlib import Path
 
 from flow import config, lookup, states, text
 from flow.config import Config
-from flow.engine import clarify, locate, suite
+from flow.engine import clarify, locate, plan, suite
 from flow.engine.flow import Flow
 from flow.engine.ui import Ui
 from flow.errors import FlowError, Refused, UsageError
@@ -60,7 +60,8 @@ def preflight(repo: Repo, options: Options) -> None:
 def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     """Choose the branch and the folder, and record them.
 
-    An intent that exists is taken up, and so is the issue's open flow, whose id is its own.
+    An intent that exists is taken up, and so are the issue's open flow and a killed start of the
+    same bug, whose ids are their own.
     """
     bug = clarify.bug_of(request)
     context, options = clarify.context_of(bug, request.issue), request.flags
@@ -70,9 +71,12 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     with locks.wait(repo.control / "pick.lock"):
         others = records.open_records(repo)
         for other in others:
-            cut_short = other.state == states.NO_STATE and other.context == context
+            repeated = (other.context, other.options) == (context, options)
             same_issue = request.issue and locate.issue_url(other) == request.issue.url
-            if other.id == request.id or same_issue or (cut_short and other.options == options):
+            if other.id == request.id or same_issue:
+                return Flow(repo, settings, other, ui)
+            if repeated and _was_cut_short(repo, other, request.mode):
+                ui.progress.notice(f"{other.branch} has this bug already, and is taken up.")
                 return Flow(repo, settings, other, ui)
         first = not (repo.control / "flows").exists()
         start = _start(repo, settings, ui, request, fetched)
@@ -104,6 +108,21 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     return flow
 
 
+def _was_cut_short(repo: Repo, record: Record, mode: str) -> bool:
+    """Only a command that is killed lets go of its flow without noting the next step."""
+    if record.state == states.NO_STATE:
+        return True
+    if record.next or record.mode != mode:
+        return False
+    if not (record.journal or lookup.flow_id(record.path) == record.id):
+        return False
+    try:
+        with locks.claim(repo.control / "locks" / record.id):
+            return True
+    except locks.Busy:
+        return False
+
+
 def complete(flow: Flow) -> None:
     """Carry out a recorded intent. The flow must be held."""
     record = flow.record
@@ -116,6 +135,8 @@ def complete(flow: Flow) -> None:
         _set_aside_old_folder(flow)
         flow.restore_folder()
         flow.fire("pick", context_valid=schema.problem("context", record.context) is None)
+    elif not record.next:  # or it would go on counting as cut short
+        flow.update(next=plan.advice(flow.situation()))
     pending.delete_own(flow.origin, record.id)
 
 

@@ -1,5 +1,6 @@
 """Name, make, move and delete branches. Each change states the value that it expects to find."""
 
+from flow.git import refs
 from flow.git.run import Git
 
 
@@ -27,7 +28,7 @@ def move(git: Git, branch: str, new: str, old: str | None, reason: str) -> None:
 
 
 def delete(git: Git, branch: str, old: str) -> None:
-    git.run("update-ref", "-d", f"refs/heads/{branch}", old)
+    refs.delete_ref(git, f"refs/heads/{branch}", old)
 
 
 def last_reason(git: Git, branch: str) -> str:

@@ -1,6 +1,6 @@
 """Make commits in the user's name, and read what existing ones hold."""
 
-from flow.git.run import Git
+from flow.git.run import NO_HOUSEKEEPING, Git
 from flow.process.spawn import Done, untrusted_env, user_env
 
 
@@ -10,7 +10,7 @@ def commit_index(git: Git, message: str, *, signoff: bool, reason: str) -> Done:
     flags = ["--quiet", "--cleanup=whitespace", "--file=-", *(["--signoff"] if signoff else [])]
     tokens = user_env().keys() - untrusted_env().keys()  # a hook may run the agent's code
     named = Git(git.cwd, {**git.env, **dict.fromkeys(tokens, ""), "GIT_REFLOG_ACTION": reason})
-    return named.attempt("commit", *flags, stdin=_encoded(message))
+    return named.attempt(*NO_HOUSEKEEPING, "commit", *flags, stdin=_encoded(message))
 
 
 def commit_tree(git: Git, tree: str, message: str, *parents: str) -> str:

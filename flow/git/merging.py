@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from flow.git.run import Git, GitError
+from flow.git.run import NO_HOUSEKEEPING, Git, GitError
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def fast_forward(git: Git, branch: str, commit: str) -> None:
     plain = Git(git.cwd, {"BUGFIX_FLOW_NO_OPTIONS": ""})
     setting = f"--config-env=branch.{branch}.mergeoptions=BUGFIX_FLOW_NO_OPTIONS"
     flags = ("--quiet", "--ff-only", "--no-squash", "--no-overwrite-ignore", "--no-autostash")
-    plain.run(setting, "merge", *flags, commit)
+    plain.run(*NO_HOUSEKEEPING, setting, "merge", *flags, commit)
 
 
 def advance(git: Git, branch: str, commit: str) -> None:

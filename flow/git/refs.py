@@ -1,6 +1,7 @@
 """Branches, commits and how they are related."""
 
-from flow.git.run import Git
+from flow.git import stale
+from flow.git.run import Git, GitError
 
 OURS = "refs/bugfix-flow"
 _IDENTITY = {
@@ -56,11 +57,21 @@ def behind_upstream(git: Git, branch: str) -> int:
 
 
 def set_ref(git: Git, name: str, value: str) -> None:
-    git.run("update-ref", name, value)
+    _update(git, name, [name, value])
 
 
-def delete_ref(git: Git, name: str) -> None:
-    git.run("update-ref", "-d", name)
+def delete_ref(git: Git, name: str, old: str | None = None) -> None:
+    _update(git, name, ["-d", name, *filter(None, [old])])
+
+
+def _update(git: Git, name: str, args: list[str]) -> None:
+    """A git that was killed along with an earlier command may have left its locks."""
+    try:
+        git.run("update-ref", *args)
+    except GitError:
+        if not stale.clear_ref(git, name, packed="-d" in args):
+            raise
+        git.run("update-ref", *args)
 
 
 def private_commit(git: Git, tree: str, message: str, *parents: str) -> str:

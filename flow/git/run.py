@@ -8,6 +8,10 @@ from pathlib import Path
 from flow.errors import FlowError
 from flow.process import spawn
 
+# `commit` and `merge` end by looking for housekeeping, under a lock. Killed there, git would never
+# do any again, so it is left to the user's own commands.
+NO_HOUSEKEEPING = ("-c", "maintenance.auto=false")
+
 
 class GitError(FlowError):
     def __init__(self, subcommand: str, said: str) -> None:

@@ -19,7 +19,7 @@ from flow.errors import FlowError
 from flow.git import commits, refs, staging, submodules
 from flow.git.repo import Repo
 from flow.store import files
-from flow.worktrees import loose, naming, registry, snapshot, stale
+from flow.worktrees import loose, naming, registry, snapshot
 from flow.worktrees.registry import Meta, Worktree
 
 FOLDER = "archive"
@@ -86,7 +86,7 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
         parents.append(refs.private_commit(git, staged, "The index"))
     whole = tree or refs.tree_of(git, base)
     pin = refs.private_commit(git, whole, f"Saved {name}", *dict.fromkeys(parents))
-    stale.set_ref(repo, saved.ref, pin)
+    refs.set_ref(repo.git, saved.ref, pin)
     modules = tuple(clone.relative_to(now.admin / "modules").as_posix() for clone in clones)
     _copy_out(now, kept, modules, saved.archive)
     manifest = Manifest(

@@ -13,7 +13,7 @@ from flow.git.repo import Repo
 from flow.git.run import Git
 from flow.model import Progress
 from flow.store import files
-from flow.worktrees import naming, overlay, registry, snapshot, stale
+from flow.worktrees import naming, overlay, registry, snapshot
 from flow.worktrees.registry import Worktree
 
 RECORD = "bugfix-flow-sync.json"
@@ -57,7 +57,7 @@ def pin(repo: Repo, worktree: Worktree, tree: str, staged: str | None = None) ->
     index = [refs.private_commit(git, staged, "The index")] if staged else []
     saved = refs.private_commit(git, tree, "Saved by sync", worktree.head, *index)
     ref = f"{refs.OURS}/sync/{naming.folder_name(worktree.path.name)}-{saved[:12]}"
-    stale.set_ref(repo, ref, saved)
+    refs.set_ref(repo.git, ref, saved)
     return ref
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from flow import text
 from flow.errors import FlowError, HookFailed, Refused
-from flow.git import branches, commits, refs, staging
+from flow.git import branches, commits, refs, staging, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
-from flow.worktrees import litter, naming, registry, snapshot, stale
+from flow.worktrees import litter, naming, registry, snapshot
 from flow.worktrees.registry import Worktree
 
 
@@ -101,7 +101,7 @@ def _set_branch(repo: Repo, now: Worktree, branch: str, tip: str | None, parent:
     git = Git(now.path)
     for old in {tip, now.head} - {parent}:
         if old and not refs.is_ancestor(git, old, parent):
-            stale.set_ref(repo, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{old}", old)
+            refs.set_ref(repo.git, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{old}", old)
     if tip != parent:
         branches.move(git, branch, parent, tip, "bugfix-flow: about to commit")
     if now.branch != branch:

@@ -14,13 +14,13 @@ from pathlib import Path
 from flow import lookup
 from flow.config import Config
 from flow.errors import FlowError
-from flow.git import branches, refs
+from flow.git import branches, refs, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.model import Progress
 from flow.store import events, files, locks
-from flow.worktrees import hooks, naming, provision, registry, stale
+from flow.worktrees import hooks, naming, provision, registry
 from flow.worktrees.registry import Meta, Worktree
 
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from flow import text
 from flow.errors import MergeFailed
-from flow.git import branches, merging, refs, staging
+from flow.git import branches, merging, refs, staging, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.git.staging import Entry
 from flow.store import files
-from flow.worktrees import overlay, registry, stale
+from flow.worktrees import overlay, registry
 
 INTENT = "fast-forward.json"
 

@@ -12,12 +12,12 @@ from pathlib import Path
 from flow import lookup
 from flow.config import Config
 from flow.errors import FlowError, Refused
-from flow.git import branches, refs
+from flow.git import branches, refs, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.store import events, files, locks
-from flow.worktrees import naming, registry, stale
+from flow.worktrees import naming, registry
 from flow.worktrees.registry import Move, Worktree
 
 Follow = Callable[[Move], None]  # updates whatever else knows the old names; it may be repeated

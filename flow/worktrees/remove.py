@@ -10,12 +10,12 @@ from pathlib import Path
 
 from flow import lookup
 from flow.errors import FlowError, Refused
-from flow.git import branches, diff, refs
+from flow.git import branches, diff, refs, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.store import events, files, locks
-from flow.worktrees import archive, litter, registry, snapshot, stale
+from flow.worktrees import archive, litter, registry, snapshot
 from flow.worktrees.archive import Manifest, Saved, save
 from flow.worktrees.registry import Meta, Worktree
 

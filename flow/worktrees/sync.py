@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from flow import lookup, text
 from flow.config import Config
 from flow.errors import FlowError
-from flow.git import commits, refs, staging, syncing
+from flow.git import commits, refs, staging, stale, syncing
 from flow.git.repo import Repo, require_identity
 from flow.git.run import Git, GitError
 from flow.model import Progress
 from flow.process.spawn import Done
 from flow.store import events, files, locks
-from flow.worktrees import carry, litter, overlay, registry, snapshot, stale
+from flow.worktrees import carry, litter, overlay, registry, snapshot
 from flow.worktrees.carry import Strategy, Sync
 from flow.worktrees.registry import Worktree
 

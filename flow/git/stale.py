@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flow.errors import Refused
-from flow.git import refs
-from flow.git.repo import Repo
+from flow.git import worktree
+from flow.git.run import Git
 
 _PATIENCE = 10.0
 _SETTLED = 0.3  # an editor that has git built in holds a lock for less than this
 _CLOCK_SLACK = 2.0  # a process's start time is known only roughly
 
 
-def clear(root: Path, locks: Sequence[Path], since: float = 0) -> None:
-    """Remove `locks`, unless a git that began in `root` after `since` may be their holder."""
+def clear(root: Path, locks: Sequence[Path], since: float = 0, others: Sequence[Path] = ()) -> None:
+    """Remove `locks`, unless a git that began after `since`, in `root` or `others`, holds them."""
     began = time.monotonic()
     while held := [lock for lock in locks if lock.exists()]:
         waited = time.monotonic() - began
-        if waited > _SETTLED and not _git_runs_in(root, since):
+        if waited > _SETTLED and not _git_runs_in([root, *others], since):
             for lock in held:
                 lock.unlink(missing_ok=True)
             return
@@ -32,17 +32,23 @@ def clear(root: Path, locks: Sequence[Path], since: float = 0) -> None:
         time.sleep(0.05)
 
 
-def set_ref(repo: Repo, name: str, value: str) -> None:
-    """Set a ref of ours that a killed call may have been setting."""
-    clear(repo.main, [repo.common / f"{name}.lock"])
-    refs.set_ref(repo.git, name, value)
+def clear_ref(git: Git, name: str, *, packed: bool) -> bool:
+    """Remove the lock of a ref, and with `packed` those that deleting any ref takes.
+
+    A git in any of the checkouts may hold these. False if there was none.
+    """
+    common = Path(git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
+    names = [f"{name}.lock", *(("packed-refs.lock", "packed-refs.new") if packed else ())]
+    if locks := [common / it for it in names if (common / it).exists()]:
+        clear(git.cwd, locks, others=[common, *(it.path for it in worktree.listed(git))])
+    return bool(locks)
 
 
 def branch_lock(common: Path, branch: str) -> Path:
     return common / "refs" / "heads" / f"{branch}.lock"
 
 
-def _git_runs_in(root: Path, since: float) -> bool:
+def _git_runs_in(roots: Sequence[Path], since: float) -> bool:
     import psutil
 
     callers = {parent.pid for parent in psutil.Process().parents()}
@@ -52,7 +58,7 @@ def _git_runs_in(root: Path, since: float) -> bool:
                 process.name() == "git"
                 and process.pid not in callers
                 and process.create_time() >= since - _CLOCK_SLACK
-                and Path(process.cwd()) == root
+                and Path(process.cwd()) in roots
             ):
                 return True
     return False

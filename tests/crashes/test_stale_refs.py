@@ -1,0 +1,33 @@
+import subprocess
+
+import pytest
+
+from flow.errors import Refused
+from flow.git import refs, stale
+from flow.git.run import Git
+from tests.support import git, make_repo, write
+
+REF = f"{refs.OURS}/verified/one"
+
+
+def test_a_dead_gits_locks_are_cleared_and_a_live_ones_are_not(tmp_path, monkeypatch):
+    repo = make_repo(tmp_path / "repo", {"a": "a"})
+    head, other = git(repo, "rev-parse", "HEAD"), tmp_path / "other"
+    git(repo, "worktree", "add", other)
+    write(repo / ".git", {f"{REF}.lock": ""})
+    refs.set_ref(Git(other), REF, head)
+    assert git(repo, "rev-parse", REF) == head
+
+    monkeypatch.setattr(stale, "_PATIENCE", 0.5)
+    argv = ["git", "update-ref", "--stdin"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(argv, cwd=other, text=True, **pipes) as holder:
+        print(f"start\ndelete {REF}\nprepare", file=holder.stdin, flush=True)
+        assert [holder.stdout.readline() for _ in range(2)] == ["start: ok\n", "prepare: ok\n"]
+        with pytest.raises(Refused, match="Git is at work"):
+            refs.delete_ref(Git(repo), REF)
+        holder.kill()
+    assert (repo / ".git/packed-refs.lock").exists()
+    refs.delete_ref(Git(repo), REF)
+    assert not git(repo, "for-each-ref", refs.OURS)
+    assert not list(repo.glob(".git/**/*.lock"))
