@@ -15,6 +15,7 @@ from flow.git.repo import Repo
 
 PROJECT_FILE = ".bugfix-flow.toml"
 PEER_FILE = ".agent-worktree.toml"
+LARGEST = 1 << 20
 PEER_KEYS = {
     "general": (
         *("trunk", "merge_strategy", "sync_strategy"),
@@ -146,8 +147,10 @@ def _overlay(user: Tables, project: Tables) -> Tables:
 def _read(path: Path, content: bytes | None = None) -> Tables:
     """The values that one file sets. An empty value sets nothing."""
     if content is None:
-        content = path.read_bytes() if path.is_file() else b""
+        content = _start_of(path) if path.is_file() else b""
     try:
+        if len(content) > LARGEST:
+            raise ValueError(f"it is over the limit of {LARGEST >> 20} MiB")
         tables = tomllib.loads(content.decode("utf-8-sig"))
         if path.name == PEER_FILE:
             drop_unknown_to_peer(tables)
@@ -159,10 +162,15 @@ def _read(path: Path, content: bytes | None = None) -> Tables:
         msgspec.convert(tables, Config)
     except UnicodeError:
         raise FlowError("bad_config", f"{path} is not UTF-8. Save it as UTF-8.") from None
-    except (ValueError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         problem = str(error).replace("`$.", "`").replace(" | null", "")
         raise FlowError("bad_config", f"{path}: {problem}. Edit that file.") from None
     return tables
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(LARGEST + 1)
 
 
 def _check_names(tables: dict[str, Any]) -> None:

@@ -12,6 +12,9 @@ from flow.agents.job import Failure, Job, Ran, Spent, run_program
 from flow.agents.stream import Fault, Heard
 from flow.store import files
 
+MOST_DENIALS = 1000
+MOST_CALLS = 1000
+
 
 @dataclass
 class Tally:
@@ -23,9 +26,11 @@ class Tally:
     ended: bool = False
     cost_usd: float | None = None
     usage: dict[str, Mapping[str, int]] = field(default_factory=dict)
+    earlier: Counter[str] = field(default_factory=Counter)  # of calls too old to be revised
 
     def add(self, heard: Heard) -> None:
-        self.denied.update(dict.fromkeys(text.one_line(what, 120) for what in heard.denied))
+        for what in heard.denied[: MOST_DENIALS - len(self.denied)]:
+            self.denied[text.one_line(what, 120)] = None
         if (heard.ended or heard.fault) and not self.fault:
             self.error = text.one_line(heard.error, 400)
         self.fault, self.ended = self.fault or heard.fault, self.ended or heard.ended
@@ -33,10 +38,12 @@ class Tally:
             self.cost_usd = max(heard.cost_usd, self.cost_usd or 0)
         if heard.usage:
             self.usage[heard.usage_of] = heard.usage
+            if len(self.usage) > MOST_CALLS:
+                self.earlier.update(self.usage.pop(next(filter(None, self.usage))))
 
     @property
     def spent(self) -> Spent:
-        calls = sum(map(Counter, self.usage.values()), Counter[str]())
+        calls = sum(map(Counter, self.usage.values()), self.earlier)
         return Spent(self.cost_usd, self.usage.get("") or dict(calls))
 
 

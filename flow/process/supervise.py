@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from flow.errors import FlowError
 from flow.process import spawn, tree
 
 LOG_HEAD = 4 << 20
@@ -53,6 +54,7 @@ def supervise(
             try:
                 while (running := child.poll() is None) and time.monotonic() - began < timeout:
                     tree.raise_if_stopped()
+                    output.require_room()
                     if on_tick:
                         on_tick()
                     if output.read(child.stdout, _POLL) == b"":
@@ -67,6 +69,7 @@ def supervise(
                 finally:
                     tree.end(tag, session=child.pid)
                     output.finish(child.stdout)
+    output.require_room()
     return Ended(child.returncode, running, time.monotonic() - began)
 
 
@@ -86,6 +89,7 @@ class _Output:
         self._size = 0
         self._tail = bytearray()
         self._partial = b""
+        self._failure: OSError | None = None
 
     def read(self, pipe: IO[bytes], wait: float) -> bytes | None:
         """Take in one chunk: empty at the end of the stream, None if nothing came."""
@@ -93,13 +97,15 @@ class _Output:
             return None
         chunk = os.read(pipe.fileno(), _CHUNK)
         room = max(0, LOG_HEAD - self._size)
-        self._file.write(chunk[:room])
+        self._write(chunk[:room])
         self._tail += chunk[room:]
         del self._tail[:-LOG_TAIL]
         self._size += len(chunk)
         if self._on_line:
-            *lines, partial = (self._partial + chunk).split(b"\n")
-            self._partial = partial[:LONGEST_LINE]
+            *lines, rest = chunk.split(b"\n")
+            if lines:
+                lines[0], self._partial = self._partial + lines[0], b""
+            self._partial += rest[: LONGEST_LINE - len(self._partial)]
             for line in lines:
                 self._on_line(line.decode(errors="replace"))
         return chunk
@@ -110,7 +116,23 @@ class _Output:
             if not self.read(pipe, 0):
                 break
         if left_out := max(0, self._size - LOG_HEAD - LOG_TAIL):
-            self._file.write(f"\n[{left_out} bytes left out]\n".encode())
-        self._file.write(self._tail)
+            self._write(f"\n[{left_out} bytes left out]\n".encode())
+        self._write(bytes(self._tail))
         if self._on_line and self._partial:
             self._on_line(self._partial.decode(errors="replace"))
+
+    def _write(self, data: bytes) -> None:
+        """A failure is kept for `require_room`, so that a client's last words are still heard."""
+        try:
+            while data and not self._failure:  # a disk that fills up takes a part without an error
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            self._failure = error
+
+    def require_room(self) -> None:
+        if self._failure:
+            raise FlowError(
+                "write_failed",
+                f"Cannot write {self._file.name}: {self._failure.strerror}. "
+                "Mend that, then run the command again.",
+            )

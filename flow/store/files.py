@@ -14,6 +14,7 @@ from flow.errors import FlowError
 T = TypeVar("T")
 
 VERSION = 1
+LARGEST_EDITED = 16 << 20  # room for the largest report, escaped
 
 
 def now() -> str:
@@ -47,7 +48,18 @@ def write_json(path: Path, value: object) -> None:
     write(path, text.encode(errors="backslashreplace"))
 
 
-def read_json(path: Path, remedy: str) -> Any:
+def require_small(path: Path, remedy: str, limit: int = LARGEST_EDITED) -> None:
+    """For a file that others write, before it is read whole."""
+    if path.stat().st_size > limit:
+        raise FlowError("bad_file", f"{path} is over the limit of {limit >> 20} MiB. {remedy}")
+
+
+def read_json(path: Path, remedy: str, limit: int = LARGEST_EDITED) -> Any:
+    require_small(path, remedy, limit)
+    return _parse(path, remedy)
+
+
+def _parse(path: Path, remedy: str) -> Any:
     try:
         return json.loads(path.read_text(encoding="utf-8-sig"))
     except UnicodeError:
@@ -65,7 +77,7 @@ def load(path: Path, kind: type[T]) -> T | None:
     """What `save` stored, or None if there is no such file."""
     remedy = "Repair it or move it away, then run the command again."
     try:
-        stored = read_json(path, remedy)
+        stored = _parse(path, remedy)
         if msgspec.convert(stored, _Versioned).version > VERSION:
             message = f"{path} was written by a later bugfix-flow. Upgrade this one."
             raise FlowError("newer_format", message)

@@ -13,6 +13,7 @@ from flow.store import files, schema
 
 Context = dict[str, Any]
 
+LARGEST_NOTES = 1 << 20
 _NOTES_HEADING = re.compile(r"^## +notes[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -78,7 +79,7 @@ class Folder:
             return Notes()
         remedy = "It is ignored until it is corrected."
         try:
-            return msgspec.convert(files.read_json(self.notes_file, remedy), Notes)
+            return msgspec.convert(files.read_json(self.notes_file, remedy, LARGEST_NOTES), Notes)
         except msgspec.ValidationError as error:
             message = f"{self.notes_file} is not valid: {error}. {remedy}"
             raise FlowError("bad_file", message) from None
@@ -97,6 +98,7 @@ class Folder:
 
 def read_text(path: Path) -> str | None:
     try:
+        files.require_small(path, "Shorten it, then run the command again.")
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except (FileNotFoundError, NotADirectoryError):
         return None

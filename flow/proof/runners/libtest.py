@@ -6,11 +6,13 @@ from collections import Counter
 from flow.proof.results import Status
 from flow.proof.runners.output import Excerpt
 
-_PLAN = re.compile(r"running (\d+) tests?")
+_PLAN = re.compile(r"running (\d{1,18}) tests?")
 _RESULT = re.compile(r"test (.{1,1000}?) \.\.\. ?(ok|FAILED|ignored)?")
 _MODE = re.compile(r" - (should panic|compile fail|compile)$")
 _HEADING = re.compile(r"---- (.+?)(?: stdout)? ----")
-_SUMMARY = re.compile(r"test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored;")
+_SUMMARY = re.compile(
+    r"test result: \w+\. (\d{1,18}) passed; (\d{1,18}) failed; (\d{1,18}) ignored;"
+)
 _PATH = re.compile(r"[\w:#]+|.* \(line \d+\)")
 _STATUSES: dict[str, Status] = {"ok": "passed", "FAILED": "failed", "ignored": "skipped"}
 _MOST_STRAYS = 1000

@@ -12,16 +12,19 @@ from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Report
 
 def read(path: Path, code: int | None) -> Report:
     """`code` is None if the step never ended."""
-    cases, began, ended = [], False, False
+    cases, began, ended, torn = [], False, False, False
     running: dict[str, Any] = {}
     for event in _events(path):
         began, ended = True, ended or "end" in event
+        torn |= not event
         if "status" in event:
             message = text.plain(event["message"])
             cases.append(Case(event["id"], event["status"], event["file"], message))
         elif "running" in event:
             running = event
-    if ended or (not began and code == 0):  # with no file to run, reporters are never called
+    if (ended and not torn) or (
+        not began and code == 0
+    ):  # with no file to run, reporters are never called
         return Report(cases)
     if not began:
         return Report(problem=NO_REPORT, started=code not in (126, 127))
@@ -31,4 +34,13 @@ def read(path: Path, code: int | None) -> Report:
 def _events(path: Path) -> Iterator[dict[str, Any]]:
     if path.exists():
         with path.open("rb") as lines:
-            yield from (json.loads(line) for line in lines if line.endswith(b"}\n"))
+            yield from (_parse(line) for line in lines if line.endswith(b"}\n"))
+
+
+def _parse(line: bytes) -> dict[str, Any]:
+    """Empty for a line that a killed worker left open, and another went on with."""
+    try:
+        event: dict[str, Any] = json.loads(line)
+    except ValueError:
+        return {}
+    return event
