@@ -3,7 +3,7 @@
 from flow.api import find, start
 from flow.api.call import Call, Result, command
 from flow.api.flags import Flags
-from flow.engine import implement, locate, pick, plan
+from flow.engine import implement, pick, plan
 from flow.engine.flow import refuse_agent
 from flow.errors import UsageError
 from flow.store import pending
@@ -15,8 +15,7 @@ def resume(call: Call, name: str | None, *, answer: str | None = None) -> Result
     flow = find.required(call, name, "resume") if name else find.optional(call, None)
     if flow is None and pending.load(call.repo.checkout):
         return start.pick_pending(call, Flags(), answer=answer)
-    if not (flow := flow or locate.only(call.repo, call.config, call.ui, "resume")):
-        raise find.no_flow(call, None, "resume")
+    flow = flow or find.only(call, "resume")
     with find.driving(call, flow):
         step = plan.next_step(flow.situation())
         if answer and answer.strip():

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
@@ -28,7 +28,7 @@ FLOW_KEYS: Result = {
     "error": None,
     "proof": None,
 }
-_FLAG_THAT_MENDS = {"baseline_broken": ("--test", "CMD"), "no_agent": ("--agent", "AGENT")}
+FLAG_THAT_MENDS = {"baseline_broken": ("--test", "CMD"), "no_agent": ("--agent", "AGENT")}
 
 
 @dataclass
@@ -71,7 +71,7 @@ def command(
         except KeyboardInterrupt:
             known = call.describe()
             then = ["resume", *filter(None, [known.get("branch")])] if known else []
-            return failure(Interrupted("interrupted", "Interrupted. Nothing is lost.", then), known)
+            return failure(interrupted(then), known)
         except OSError as error:
             where = f" ({os.fsdecode(error.filename)})" if isinstance(error.filename, str) else ""
             message = f"{error.strerror or error}{where}. Mend that, then run the command again."
@@ -87,11 +87,20 @@ def failure(error: FlowError, known: Result) -> Result:
     if not isinstance(error, Paused):
         result["error"] = {"code": error.code, "message": error.message}
     then, branch = error.then, result["branch"]
-    if not then and error.code in _FLAG_THAT_MENDS and result["mode"]:
-        then = ("resume", *filter(None, [branch]), *_FLAG_THAT_MENDS[error.code])
+    if not then and error.code in FLAG_THAT_MENDS and result["mode"]:
+        then = ("resume", *filter(None, [branch]), *FLAG_THAT_MENDS[error.code])
     if then:
-        result["next"] = {"command": ["bugfix-flow", *then], "why": "To go on."}
+        result["next"] = next_command(then)
     return result
+
+
+def interrupted(then: Sequence[str]) -> Interrupted:
+    return Interrupted("interrupted", "Interrupted. Nothing is lost.", then)
+
+
+def next_command(args: Sequence[str], why: str | None = None) -> Result:
+    """A result's `next`, given the arguments of our own command."""
+    return {"command": ["bugfix-flow", *args], "why": why or "To go on."}
 
 
 def _header(outcome: str, exit_code: int) -> Result:

@@ -25,6 +25,8 @@ from flow.worktrees.environment import interpreter, overlay
 
 Status = Literal["ok", "warning", "problem"]
 
+MEND = "Mend that, then run doctor again."
+
 # After one of these, only running the line would tell which program a word means.
 _SHELL_WORDS = {".", "source", "cd", "pushd", "export", "eval", "exec", "set", "unset", "ulimit"}
 _SHELL_WORDS |= {"umask", "trap", "command", "time", "if", "for", "while", "case", "!", "{", ":"}
@@ -44,7 +46,7 @@ class Unknown(Exception):
 def from_error(status: Status, error: FlowError) -> Check:
     """An error's first sentence is its cause, and the rest its remedy."""
     cause, *remedy = re.split(r"(?<=\.)\s+(?=[A-Z])", error.message, maxsplit=1)
-    return Check(status, cause, remedy[0] if remedy else "Mend that, then run doctor again.")
+    return Check(status, cause, remedy[0] if remedy else MEND)
 
 
 def git(call: Call) -> Check:

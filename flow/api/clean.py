@@ -3,7 +3,7 @@
 from flow import config
 from flow.api import which
 from flow.api.call import Call, Result, command
-from flow.api.remove import has_flow, label_of, take_away
+from flow.api.remove import take_away
 from flow.errors import FlowError
 from flow.store import records
 from flow.worktrees import land, occupied, registry, remove, scratch, stash, unlanded
@@ -25,7 +25,7 @@ def clean(call: Call, *, dry_run: bool = False) -> Result:
     # Targets are settled first, and newest goes first: one's branch may be another's base.
     ours.sort(key=lambda it: it.meta.created_at if it.meta else "", reverse=True)
     for worktree, target in [(it, which.merge_target(call, it)) for it in ours]:
-        label = label_of(worktree)
+        label = which.label_of(worktree)
         row: Result = {"branch": label, "path": str(worktree.path), "merge_target": target}
         try:
             reason = _reason_to_keep(call, worktree, target, running)
@@ -51,13 +51,13 @@ def _reason_to_keep(
     call: Call, worktree: Worktree, target: str, running: list[occupied.Process]
 ) -> str | None:
     being_picked = any(it.path == str(worktree.path) for it in records.open_records(call.repo))
-    if being_picked or has_flow(call, worktree):
+    if being_picked or which.has_flow(call, worktree):
         return "it has an open flow"
     if user := occupied.by(worktree, running, call.cwd):
         return f"it is in use by {user}"
     if (worktree.admin / "locked").exists():
         return "it is locked"
-    if label_of(worktree) in (target, config.trunk(call.repo, call.config)):
+    if which.label_of(worktree) in (target, config.trunk(call.repo, call.config)):
         return "other branches merge into it"
     if remove.is_begun(call.repo, worktree):
         return None

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from flow import states
-from flow.api.call import FLOW_KEYS, Result
+from flow.api.call import FLOW_KEYS, Result, next_command
 from flow.engine import clarify, plan
 from flow.engine.flow import Flow
 from flow.errors import FlowError
@@ -79,7 +79,7 @@ def pending(request: Pending) -> Result:
     return FLOW_KEYS | {
         "mode": request.mode,
         "questions": questions,
-        "next": {"command": ["bugfix-flow", *then], "why": "The bug has no worktree yet."},
+        "next": next_command(then, "The bug has no worktree yet."),
         "summary": request.summary,
         "phase": request.phase,
     }

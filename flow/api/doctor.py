@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from flow import text
 from flow.api.call import Call, Result, command
-from flow.api.checks import CHECKS, Check, Unknown, from_error
+from flow.api.checks import CHECKS, MEND, Check, Unknown, from_error
 from flow.errors import FlowError
 
 
@@ -27,10 +27,10 @@ def _findings(call: Call) -> Iterator[Result]:
         try:
             found = check(call)
         except Unknown as why:
-            found = Check("warning", f"Not checked: {why}.", "Mend that, then run doctor again.")
+            found = Check("warning", f"Not checked: {why}.", MEND)
         except FlowError as error:
             found = from_error("problem", error)
         except OSError as error:
-            found = Check("problem", f"{error}.", "Mend that, then run doctor again.")
+            found = Check("problem", f"{error}.", MEND)
         if found:
             yield {"name": name} | asdict(found)

@@ -40,6 +40,13 @@ def required(call: Call, name: str | None, command: str, *flags: str) -> Flow:
     raise no_flow(call, name, command, *flags)
 
 
+def only(call: Call, command: str) -> Flow:
+    """For a command that names no flow and is run in none: the one that is open."""
+    if found := locate.only(call.repo, call.config, call.ui, command):
+        return found
+    raise no_flow(call, None, command)
+
+
 def archived(call: Call, name: str | None) -> Record | None:
     closed = records.archived_records(call.repo) if name else []
     return next((record for record in closed[::-1] if records.is_named(record, str(name))), None)

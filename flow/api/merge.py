@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flow.api import which
 from flow.api.call import Call, Result, command
-from flow.api.remove import concluded, has_flow, label_of, take_away
+from flow.api.remove import concluded, take_away
 from flow.errors import FlowError, MergeFailed, Refused
 from flow.git import history, refs
 from flow.git.run import Git
@@ -30,7 +30,7 @@ def merge(
     if delete and (done := _ended_before(call, name, into)):
         return done
     worktree = which.worktree(call, name)
-    label, target = label_of(worktree), which.merge_target(call, worktree, into)
+    label, target = which.label_of(worktree), which.merge_target(call, worktree, into)
     call.describe = lambda: {"branch": label, "path": str(worktree.path), "merge_target": target}
     kept = {"outcome": "merged", "worktree_removed": False}
     removing = delete and remove.is_begun(call.repo, worktree)
@@ -85,7 +85,7 @@ def _land(
 ) -> bool:
     now = registry.at(call.repo, worktree.path)
     _require_landable(call, now, target)
-    label, strategy = label_of(now), strategy or call.config.general.merge_strategy
+    label, strategy = which.label_of(now), strategy or call.config.general.merge_strategy
     source = [] if target == which.merge_target(call, now) else ["--from", target]
     sync = ["sync", label, *source]
     try:
@@ -117,8 +117,8 @@ def _land(
 
 
 def _require_landable(call: Call, now: Worktree, target: str) -> None:
-    label = label_of(now)
-    if has_flow(call, now):
+    label = which.label_of(now)
+    if which.has_flow(call, now):
         message = f"{label} has an open flow, which lands only once it is proven, through `finish`."
         raise Refused("open_flow", message, ["finish", label, "--merge"])
     if now.branch == target:
@@ -143,4 +143,4 @@ def _message(git: Git, worktree: Worktree, target: str, strategy: Strategy) -> s
     if strategy == "squash" and len(own) == 1:
         return history.message(git, own[0][0])
     listed = "".join(f"* {subject}\n" for _, subject in own)
-    return f"Merge branch '{label_of(worktree)}'\n\n{listed}"
+    return f"Merge branch '{which.label_of(worktree)}'\n\n{listed}"

@@ -49,15 +49,15 @@ def prove(
     proof = proving.prove(suite, base, tree, report=said, reproduction=options.reproduction)
     if now:
         proof = circumstances.weigh(proof, left_out=now.left_out, nested=now.nested)
-    rendered = report.render(proof, summary, None)
-    files.write(logs / "verify-report.md", rendered)
+    rendered, report_file = report.render(proof, summary, None), logs / "verify-report.md"
+    files.write(report_file, rendered)
     return {
         "outcome": _OUTCOMES[proof.verdict],
         "proof": describe.proof(proof),
         "summary": summary,
         "change": describe.change(diff.stat(git, base, tree)),
         "report": rendered,
-        "report_file": str(logs / "verify-report.md"),
+        "report_file": str(report_file),
     }
 
 

@@ -3,7 +3,6 @@
 import shlex
 from pathlib import Path
 
-from flow import lookup
 from flow.api import which
 from flow.api.call import Call, Result, command
 from flow.backlog import binding
@@ -20,7 +19,7 @@ def rm(call: Call, name: str | None, *, force: bool = False) -> Result:
     if removed := concluded(call, name):
         return removed[0]
     worktree = which.worktree(call, name)
-    label, record = label_of(worktree), which.flow_of(call, worktree)
+    label, record = which.label_of(worktree), which.flow_of(call, worktree)
     call.describe = lambda: {"branch": label, "path": str(worktree.path)}
     if record and not force:
         message = f"{label} has an open flow. `abandon` ends it, and saves its work."
@@ -45,8 +44,8 @@ def take_away(call: Call, worktree: Worktree, *, keep_branch: bool = False) -> R
     mark = binding.mark_of(worktree)
     saved = remove.remove(call.repo, worktree, keep_branch=keep_branch)
     if mark:
-        binding.release(call.repo, mark, label_of(worktree))
-    own = worktree.meta.branch if worktree.meta else label_of(worktree)
+        binding.release(call.repo, mark, which.label_of(worktree))
+    own = worktree.meta.branch if worktree.meta else which.label_of(worktree)
     keys = _announce(call, own, saved, keep_branch=keep_branch or worktree.missing)
     return keys | ({"go_to": str(call.repo.main), "left_folder": True} if inside else {})
 
@@ -64,17 +63,6 @@ def _announce(call: Call, branch: str, saved: Saved, *, keep_branch: bool = Fals
     kept = " Its branch is kept." if keep_branch else ""
     call.ui.progress.notice(f"Removed {branch}.{kept} To get it back: {shlex.join(saved.undo)}")
     return {"worktree_removed": True, "saved": saved.ref, "undo": saved.undo}
-
-
-def label_of(worktree: Worktree) -> str:
-    """A NAME that finds this worktree again."""
-    return worktree.branch or (worktree.meta.branch if worktree.meta else str(worktree.path))
-
-
-def has_flow(call: Call, worktree: Worktree) -> bool:
-    """An open flow of ours, or one that another tool began and that we would adopt."""
-    state = lookup.first_line(str(worktree.path / lookup.FOLDER / "state"))
-    return bool(which.flow_of(call, worktree)) or state not in (None, "finished")
 
 
 def _at_risk(call: Call, worktree: Worktree) -> str | None:

@@ -42,7 +42,8 @@ def request(
     folder: str | None = None,
 ) -> Pending:
     """`folder` is the package that the command was typed in, if that is in another checkout."""
-    words, issue = _from_issue(call, ref) if (ref := report.issue) else (_read(call, report), None)
+    ref = report.issue
+    words, issue = _from_issue(call, ref) if ref else (words_of(call, report), None)
     call.config  # noqa: B018 - a bad config stops us before anything is written
     picking.preflight(call.repo, given.options)
     bare = Pending(
@@ -58,16 +59,21 @@ def request(
     return flags.onto_pending(named, flags.settle(call, given))
 
 
-def _read(call: Call, report: Report) -> str:
+def words_of(call: Call, report: Report) -> str:
+    """What the report says, taken as it stands: an issue's name is not followed."""
     if report.file is not None:
         return read.from_file(call.cwd / report.file)
     return read.from_stream(report.stream) if report.stream else read.from_text(report.text or "")
 
 
-def _from_issue(call: Call, ref: IssueRef) -> tuple[str, Issue]:
+def fetch(call: Call, ref: IssueRef) -> tuple[hub.Hub, issues.Issue]:
     github = hub.connect(call.repo, call.config, ref)
     call.ui.progress.step(f"Reading {github.full_name}#{ref.number} on {github.host}")
-    issue = issues.fetch(github, ref.number)
+    return github, issues.fetch(github, ref.number)
+
+
+def _from_issue(call: Call, ref: IssueRef) -> tuple[str, Issue]:
+    _, issue = fetch(call, ref)
     if issue.left_out:
         call.ui.progress.notice(
             f"Left out {text.count(issue.left_out, 'comment')} by people who are neither the "

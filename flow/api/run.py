@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from flow.agents import plain
-from flow.api import merge, new, remove
-from flow.api.call import Call, Result, command
-from flow.errors import AgentFailed, FlowError, Interrupted, MergeFailed, Refused
+from flow.api import merge, new, remove, which
+from flow.api.call import Call, Result, command, interrupted
+from flow.errors import AgentFailed, FlowError, MergeFailed, Refused
 from flow.git import listed_refs, refs
 from flow.git.run import Git
 from flow.worktrees import hooks, registry, snapshot, use
@@ -51,7 +51,7 @@ def run(call: Call, plan: Plan, ask: Ask | None = None) -> Result:
         if outcome in ("no_changes", "merged"):
             job.clean_up()
     except KeyboardInterrupt:
-        raise Interrupted("interrupted", "Interrupted. Nothing is lost.", ["ls"]) from None
+        raise interrupted(["ls"]) from None
     return {"outcome": outcome}
 
 
@@ -132,7 +132,7 @@ class _Job:
         return bool(self.keys["uncommitted"] or registry.operation(self.made.path))
 
     def _nothing(self) -> str:
-        return "kept" if remove.has_flow(self.call, self.made) else "no_changes"
+        return "kept" if which.has_flow(self.call, self.made) else "no_changes"
 
     def _land(self) -> str:
         self._look()  # a person may have taken their time

@@ -56,8 +56,7 @@ def resume(call: Call, name: str | None, given: Flags, *, answer: str | None = N
             return (_pick if request.pick_only else _drive)(call, request)
         flow = locate.named(call.repo, call.config, call.ui, waiting.id)
         pending.delete(call.repo.checkout)
-    if not (flow := flow or locate.only(call.repo, call.config, call.ui, "resume")):
-        raise find.no_flow(call, None, "resume")
+    flow = flow or find.only(call, "resume")
     return _go_on(call, flow, given, answer)
 
 

@@ -4,7 +4,6 @@ from typing import Literal
 
 from flow.api import which
 from flow.api.call import Call, Result, command
-from flow.api.remove import has_flow, label_of
 from flow.errors import FlowError, Refused
 from flow.git import refs
 from flow.worktrees import land
@@ -26,9 +25,9 @@ def sync(
 ) -> Result:
     land.recover(call.repo)
     worktree = which.worktree(call, name)
-    label, strategy = label_of(worktree), strategy or call.config.general.sync_strategy
+    label, strategy = which.label_of(worktree), strategy or call.config.general.sync_strategy
     call.describe = lambda: {"branch": label, "path": str(worktree.path)}
-    if has_flow(call, worktree):
+    if which.has_flow(call, worktree):
         if source:
             message = "A flow is judged against its base branch, so it syncs with that alone."
             raise Refused("open_flow", f"{message} Leave out --from.", ["sync", label])

@@ -1,7 +1,7 @@
 """The task commands that read a report or ask GitHub: add, import, and edit with a new report."""
 
 from flow import text
-from flow.api import tasks
+from flow.api import reports, tasks
 from flow.api.call import Call, Result, command
 from flow.api.reports import Report
 from flow.backlog import board
@@ -9,7 +9,6 @@ from flow.backlog.board import Issue, Status, Task
 from flow.errors import UsageError
 from flow.github import hub, issues
 from flow.github.reference import IssueRef, parse_ref
-from flow.intake import read
 from flow.intake.parse import parse
 
 
@@ -29,9 +28,10 @@ def add(call: Call, report: Report, subject: str | None = None) -> Result:
 
 @command
 def rewrite(
-    call: Call, task_id: int, report: Report, *, subject: str | None, to: Status | None
+    call: Call, task_id: int, report: Report | None, *, subject: str | None, to: Status | None
 ) -> Result:
-    return tasks.edit(call, task_id, subject=subject, report=_read(call, report), to=to)
+    words = None if report is None else _read(call, report)
+    return tasks.edit(call, task_id, subject=subject, report=words, to=to)
 
 
 @command
@@ -64,9 +64,7 @@ def import_issues(call: Call, label: str) -> Result:
 
 def _fetch(call: Call, ref: IssueRef) -> tuple[str, Issue]:
     """Only its title is kept. The rest is read when the task runs, with any later comments."""
-    github = hub.connect(call.repo, call.config, ref)
-    call.ui.progress.step(f"Reading {github.full_name}#{ref.number} on {github.host}")
-    found = issues.fetch(github, ref.number)
+    github, found = reports.fetch(call, ref)
     if ref.host and not github.source:  # the project's remotes do not lead to that host
         address = f"{ref.scheme}://{ref.host}/{github.full_name}/issues/{ref.number}"
         return found.title, Issue(ref.number, address, found.url, foreign=True)
@@ -79,11 +77,7 @@ def _issue(github: hub.Hub, number: int, url: str) -> Issue:
 
 
 def _read(call: Call, report: Report) -> str:
-    if report.file is not None:
-        words = read.from_file(call.cwd / report.file)
-    else:
-        stream = report.stream
-        words = read.from_stream(stream) if stream else read.from_text(report.text or "")
+    words = reports.words_of(call, report)
     if parse_ref(words):  # a run would take it for the issue
         message = "That report only names an issue. Give the issue itself to `task add`."
         raise UsageError("usage", message)

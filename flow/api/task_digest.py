@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from flow.api import describe
-from flow.api.call import Result
+from flow.api.call import Result, next_command
 from flow.backlog import due
 from flow.backlog.board import Task
 from flow.backlog.status import NEEDS_PERSON, Standing
@@ -24,12 +24,13 @@ def entry(task: Task, now: Standing, holder: str | None, then: Sequence[str]) ->
         "group": group,
         "reason": reason,
         **{key: known.get(key) for key in _FROM_FLOW},
-        "next": {"command": ["bugfix-flow", *args], "why": reason or "To go on."} if args else None,
+        "next": next_command(args, reason) if args else None,
     }
 
 
 def _judge(task: Task, now: Standing, holder: str | None, then: Sequence[str]) -> Verdict:
-    record, show = now.record, ["task", "show", str(task.id)]
+    record = now.record
+    show, rerun = ["task", "show", str(task.id)], ["task", "run", str(task.id)]
     advised = record.next.command[1:] if record and record.next else ()
     if now.status == "completed":
         return "landed", _landing(now), ()
@@ -43,7 +44,6 @@ def _judge(task: Task, now: Standing, holder: str | None, then: Sequence[str]) -
             return "needs_person", task.blocked, then or finish
         return "ready", None, finish
     if now.status == "blocked":
-        rerun = ["task", "run", str(task.id)]
         if record:
             waits = record.next and record.next.step in NEEDS_PERSON
             return "needs_person", now.reason, then or (advised if waits else rerun)
@@ -52,7 +52,7 @@ def _judge(task: Task, now: Standing, holder: str | None, then: Sequence[str]) -
         return "elsewhere", f"It is held by {holder}.", show
     if not due.is_due(task, now, named=False):
         return "elsewhere", "Someone is working on it by hand.", show
-    return "unfinished", None, ["task", "run", str(task.id)]
+    return "unfinished", None, rerun
 
 
 def _without_flow(task: Task, reason: str) -> Sequence[str]:

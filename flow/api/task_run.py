@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from flow import lookup
 from flow.api import flags, task_digest, task_job
-from flow.api.call import Call, Result, command
+from flow.api.call import FLAG_THAT_MENDS, Call, Result, command, interrupted
 from flow.api.flags import Flags
 from flow.backlog import binding, board, due, status
 from flow.backlog.board import Task
@@ -18,7 +18,7 @@ from flow.backlog.row import Row
 from flow.engine import equip, pick
 from flow.engine.flow import refuse_agent
 from flow.engine.ui import Ui
-from flow.errors import FlowError, Interrupted, UsageError
+from flow.errors import FlowError, UsageError
 from flow.process import tree
 from flow.proof.detect import package_dir
 from flow.store import locks, records
@@ -56,10 +56,9 @@ def run(
     try:
         running.pool.run(jobs)
     except KeyboardInterrupt:
-        raise Interrupted("interrupted", "Interrupted. Nothing is lost.", again) from None
+        raise interrupted(again) from None
     except FlowError as error:
-        mend = {"baseline_broken": ["--test", "CMD"], "no_agent": ["--agent", "AGENT"]}
-        error.then = (*again, *mend.get(error.code, ()))
+        error.then = (*again, *FLAG_THAT_MENDS.get(error.code, ()))
         raise
     call.describe = (digest := running.digest()).copy
     groups = {entry["group"] for entry in digest["tasks"]}

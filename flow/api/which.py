@@ -76,6 +76,17 @@ def flow_of(call: Call, found: Worktree) -> "Record | None":
     return records.load(call.repo, flow_id)
 
 
+def label_of(found: Worktree) -> str:
+    """A NAME that finds this worktree again."""
+    return found.branch or (found.meta.branch if found.meta else str(found.path))
+
+
+def has_flow(call: Call, found: Worktree) -> bool:
+    """An open flow of ours, or one that another tool began and that we would adopt."""
+    state = lookup.first_line(str(found.path / lookup.FOLDER / "state"))
+    return bool(flow_of(call, found)) or state not in (None, "finished")
+
+
 def base_branch(call: Call, found: Worktree) -> str | None:
     known = flow_of(call, found) or found.meta
     return known.base_branch if known else None

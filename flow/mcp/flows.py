@@ -11,6 +11,7 @@ from pydantic import Field
 
 from flow.api import attended, look, start, steps
 from flow.api.flags import Flags
+from flow.api.reports import Report
 from flow.mcp.bridge import ADDS, READS, RUNS, Folder, run
 from flow.store.records import Ending, Options
 
@@ -42,7 +43,7 @@ async def flow_pick(
     """
     options = Options(base=base, branch=branch, dirty=dirty or None, here=here or None)
     given = Flags(mode, reproduction, expected, targets, options)
-    return await run(context, folder, lambda call: start.pick(call, start.Report(bug), given))
+    return await run(context, folder, lambda call: start.pick(call, Report(bug), given))
 
 
 async def flow_resume(

@@ -7,7 +7,6 @@ from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
 from flow.api import events, task_add, tasks
-from flow.api.call import Call, Result
 from flow.api.reports import Report
 from flow.backlog.board import Status
 from flow.mcp.bridge import ADDS, DESTROYS, READS, Folder, run
@@ -39,13 +38,10 @@ async def task_update(
     folder: Folder = None,
 ) -> CallToolResult:
     """Change a task. While it has an open flow, that decides its status and its report is fixed."""
-
-    def work(call: Call) -> Result:
-        if report is None:
-            return tasks.edit(call, id, subject=subject, to=status)
-        return task_add.rewrite(call, id, Report(report), subject=subject, to=status)
-
-    return await run(context, folder, work)
+    new = None if report is None else Report(report)
+    return await run(
+        context, folder, lambda call: task_add.rewrite(call, id, new, subject=subject, to=status)
+    )
 
 
 async def task_list(
