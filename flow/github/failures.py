@@ -1,5 +1,6 @@
 """What an answer from GitHub that is not a success means, and what to do about it."""
 
+import math
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -74,4 +75,4 @@ def _when(headers: Mapping[str, str]) -> str:
         seconds = int(after)
     elif reset.isdecimal() and headers.get("x-ratelimit-remaining") == "0":
         seconds = int(reset) - time.time()
-    return f"in {text.count(max(1, -int(-seconds // 60)), 'minute')}"
+    return f"in {text.count(max(1, math.ceil(seconds / 60)), 'minute')}"

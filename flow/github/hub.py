@@ -12,7 +12,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
-from urllib.parse import urlsplit
 
 from flow import text
 from flow.config import Config
@@ -106,16 +105,14 @@ def connect(repo: Repo, config: Config, named: IssueRef | None = None) -> Hub:
             "No remote of this repository is on GitHub. Add one with `git remote add origin URL`, "
             "or set GITHUB_REPOSITORY to OWNER/NAME.",
         )
-    ours = (home.host, place.web_host(urlsplit(home.api_url).netloc))
-    if named and named.host and named.host not in ours:
+    if named and named.host and named.host not in (home.host, home.api_host):
         return Hub(named.host, place.api_of(named.host, named.scheme), full_name)
-    token, token_from = find_token(repo, home)
+    token, token_from = _find_token(repo, home.api_host)
     return Hub(home.host, home.api_url, full_name, home.source, home.push, token, token_from)
 
 
-def find_token(repo: Repo, home: place.Place) -> tuple[str | None, str | None]:
+def _find_token(repo: Repo, host: str) -> tuple[str | None, str | None]:
     """The token, and where it came from."""
-    host = place.web_host(urlsplit(home.api_url).netloc)
     enterprise = () if place.is_cloud(host) else ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
     for name in (*enterprise, "GH_TOKEN", "GITHUB_TOKEN"):
         if token := os.environ.get(name, "").strip():

@@ -36,6 +36,11 @@ class Place:
     push: Remote | None = None  # where branches go: a fork, or the same
     certain: bool = True  # False for a host that is only presumed to be an Enterprise server
 
+    @property
+    def api_host(self) -> str:
+        """The host that the API belongs to, and so the one that is sent the token."""
+        return web_host(urlsplit(self.api_url).netloc)
+
 
 def find(repo: Repo, config: Config) -> Place:
     names = _in_order(repo, config)

@@ -77,10 +77,8 @@ class Flow:
     def checkout_of(self, path: str) -> str | None:
         """The checkout of this repository that holds `path`, which has no symlinks in it."""
         for root in lookup.checkouts(path):
-            if (
-                os.path.realpath(lookup.common_dir(root) or lookup.git_dir(root) or "")
-                == self.common
-            ):
+            common = lookup.common_dir(root) or lookup.git_dir(root) or ""
+            if os.path.realpath(common) == self.common:
                 return root
         return None
 

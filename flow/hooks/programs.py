@@ -45,7 +45,7 @@ def _with_inner(command: Command) -> list[Command]:
     return [command, *(runs(script, command.cwd) if script else [])]
 
 
-def leading_flags(args: list[str], valued: str) -> tuple[list[tuple[str, str]], list[str]]:
+def _leading_flags(args: list[str], valued: str) -> tuple[list[tuple[str, str]], list[str]]:
     """The flags before the first operand, with their values, and all that follows them."""
     flags, at = [], 0
     while at < len(args) and args[at].startswith("-"):
@@ -66,13 +66,13 @@ def _unwrap(command: Command) -> None:
             continue
         words = [os.path.basename(words[0]), *words[1:]]
         if words[0].startswith("python"):
-            flags, _ = leading_flags(words[1:], "-W -X -m -c")
+            flags, _ = _leading_flags(words[1:], "-W -X -m -c")
             if {("-m", "flow"), ("-m", "flow.__main__")} & set(flags):
                 words = ["bugfix-flow", *words[words.index("-m") + 2 :]]
         names = (" ".join(words[:length]) for length in (1, 2, 3))
         if not (wrapper := next(filter(_WRAPPERS.__contains__, names), None)):
             break
-        flags, words = leading_flags(words[len(wrapper.split()) :], _WRAPPERS[wrapper])
+        flags, words = _leading_flags(words[len(wrapper.split()) :], _WRAPPERS[wrapper])
         for name, value in flags:
             if name in ("-C", "--chdir", "--directory"):
                 command.cwd = shell.resolve(command.cwd, value)
@@ -87,7 +87,7 @@ def _inner_script(command: Command) -> str:
         return " ".join(args)
     if program not in _SHELLS:
         return ""
-    flags, operands = leading_flags(args, "-o -eo -euo")
+    flags, operands = _leading_flags(args, "-o -eo -euo")
     if any("c" in name and not name.startswith("--") for name, _ in flags):
         return "".join(operands[:1])
     return "" if operands else command.stdin
@@ -98,7 +98,7 @@ def _split(args: list[str], valued: str) -> tuple[dict[str, str], list[str]]:
     flags: dict[str, str] = {}
     operands = []
     while args:
-        leading, args = leading_flags(args, valued)
+        leading, args = _leading_flags(args, valued)
         flags.update(leading)
         operands += args[:1]
         args = args[1:]
@@ -141,14 +141,15 @@ def _copied(args: list[str], cwd: str) -> tuple[list[str], list[str]]:
     if not target and len(sources) < 2:
         return [], []
     target = target or sources.pop()
-    if os.path.isdir(shell.resolve(cwd, target)) and not os.path.islink(shell.resolve(cwd, target)):
+    path = shell.resolve(cwd, target)
+    if os.path.isdir(path) and not os.path.islink(path):
         return sources, [os.path.join(target, os.path.basename(each)) for each in sources]
     return sources, [target]
 
 
 def git_call(command: Command) -> tuple[str, list[str]]:
     """The folder that a git command works in, and its words from the subcommand on."""
-    flags, words = leading_flags(command.words[1:], "-C -c --git-dir --work-tree --namespace")
+    flags, words = _leading_flags(command.words[1:], "-C -c --git-dir --work-tree --namespace")
     folder = command.cwd
     for name, value in flags:
         if name in ("-C", "--work-tree"):
