@@ -35,6 +35,10 @@ def failing(evidence: Evidence) -> list[Failing]:
     return list(found.values())
 
 
+def unexcused(evidence: Evidence) -> list[Failing]:
+    return [item for item in failing(evidence) if not item.is_excused]
+
+
 def flips(case: Case, origin: Run, runs: Sequence[Run]) -> bool:
     return {"passed", "failed"} <= {run.status(case, origin) for run in runs}
 

@@ -167,7 +167,5 @@ class Inquiry:
             self._bench.run("baseline", scope, 2)
 
     def _unexcused(self, scope: Scope, only_old: bool = False) -> list[greens.Failing]:
-        found = [
-            f for f in greens.failing(self.evidence) if f.run.scope == scope and not f.is_excused
-        ]
+        found = [f for f in greens.unexcused(self.evidence) if f.run.scope == scope]
         return [f for f in found if not (only_old and self._change.adds(f.case.function))]

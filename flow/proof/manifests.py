@@ -39,16 +39,19 @@ def _dump_toml(data: Data) -> str:
     return tomlkit.dumps(data)
 
 
+class _Ini(configparser.RawConfigParser):
+    def optionxform(self, optionstr: str) -> str:
+        return optionstr  # keys keep their letter case
+
+
 def _load_ini(text: str) -> Data:
-    parser = configparser.RawConfigParser()
-    parser.optionxform = str  # type: ignore[assignment, method-assign]
+    parser = _Ini()
     parser.read_string(text)
     return {name: dict(parser[name]) for name in parser.sections()}
 
 
 def _dump_ini(data: Data) -> str:
-    parser, text = configparser.RawConfigParser(), io.StringIO()
-    parser.optionxform = str  # type: ignore[assignment, method-assign]
+    parser, text = _Ini(), io.StringIO()
     parser.read_dict(data)
     parser.write(text)
     return text.getvalue()

@@ -27,7 +27,7 @@ def broken_by_merge(suite: Suite, target: str, merged: str, proof: Proof) -> lis
         return []  # it was accepted where no test could run
     evidence = inquiry.evidence
     accepted = {*proof.regressions, *(failure.test for failure in proof.failures)}
-    failing = [item.case.id for item in greens.failing(evidence) if not item.is_excused]
+    failing = [item.case.id for item in greens.unexcused(evidence)]
     problems = [greens.incompleteness(run, evidence) for run in evidence.of("green")]
     if any(finding.code == "run_incomplete" for finding in proof.findings):
         problems = []

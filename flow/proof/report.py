@@ -95,9 +95,9 @@ def _runs(runs: Sequence[RunSummary], limited: bool) -> Iterator[str]:
     yield f"Command: {_code(runs[0].command, 1000)}\n"
     yield "| Run | Code | Tests | Scope | Passed | Failed | Skipped | Seconds |"
     yield "|---|---|---|---|--:|--:|--:|--:|"
+    widest = "related files" if limited else "whole suite"
     rows: dict[str, list[RunSummary]] = {}
     for run in sorted(runs, key=lambda run: list(_SIDES).index(run.name)):
-        widest = "related files" if limited else "whole suite"
         scope = text.count(len(run.files), "file") if run.files else widest
         cells = f"{_SIDES[run.name]} | {scope} | {run.passed} | {run.failed} | {run.skipped}"
         rows.setdefault(cells, []).append(run)

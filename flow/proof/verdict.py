@@ -60,7 +60,7 @@ def judge(evidence: Evidence, base: str, snapshot: str) -> Proof:
     found += about("target_unmet", targets.unmet(evidence, linked))
     found += about("presumed_red", [item.test for item in fail_to_pass if item.presumed])
     found = _worst_first(found)
-    unexcused = [item for item in greens.failing(evidence) if not item.is_excused]
+    unexcused = greens.unexcused(evidence)
     return Proof(
         _verdict(found),
         base,
