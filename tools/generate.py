@@ -10,8 +10,10 @@ import msgspec
 from flow import config, errors, states
 from flow.backlog import board
 from flow.cli.root import root
+from flow.proof import results
+from flow.setup import copy
 from flow.store import folder, records
-from flow.worktrees import archive, registry
+from flow.worktrees import apply, archive, carry, create, forward, land, products, registry, stash
 
 TOP = Path(__file__).parents[1]
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -20,6 +22,15 @@ STORED = {
     "task": ("A task's file in tasks/", board.Task),
     "worktree": ("A worktree's bugfix-flow.json", registry.Meta),
     "archive": ("A saved worktree's manifest.json", archive.Manifest),
+    "run": ("A cached test run in runs/", results.Run),
+    "receipt": ("An installed skill's .bugfix-flow-files.json", copy._Receipt),
+    "creating": ("creating.json", create._Intent),
+    "fast-forward": ("fast-forward.json", forward.Intent),
+    "stash-guard": ("A file in stash-guards/", stash.Watched),
+    "landing": ("A worktree's bugfix-flow-landing.json", land.Landing),
+    "moving": ("A worktree's bugfix-flow-moving.json", registry.Move),
+    "sync": ("A worktree's bugfix-flow-sync.json", carry.Sync),
+    "applied": ("A checkout's bugfix-flow-applied.json", apply.Applied),
 }
 
 
@@ -28,7 +39,7 @@ def schema_of(title, kind, versioned=False):
     top = found["$defs"].pop(kind.__name__)
     if versioned:
         top["properties"] = {"version": {"const": 1}, **top["properties"]}
-        top["required"] = ["version", *top["required"]]
+        top["required"] = ["version", *top.get("required", ())]
     for part in (top, *found["$defs"].values()):
         for field in part["properties"].values():
             if "$ref" in field:
@@ -91,13 +102,21 @@ def with_diagram(page):
     return "\n".join([f"{before}```mermaid", "stateDiagram-v2", *arrows, rest[rest.index("```") :]])
 
 
+def schemas():
+    found = {name: schema_of(*described, versioned=True) for name, described in STORED.items()}
+    found["config"] = schema_of("config.toml and .bugfix-flow.toml", config.Config)
+    found["notes"] = schema_of(".bugfix-flow/notes.json", folder.Notes)
+    found["products"] = schema_of("What a scratch checkout's install or build wrote", products.Made)
+    found["result"] = result_schema()
+    return found
+
+
 def generated():
-    schemas = {name: schema_of(*described, versioned=True) for name, described in STORED.items()}
-    schemas["config"] = schema_of("config.toml and .bugfix-flow.toml", config.Config)
-    schemas["notes"] = schema_of(".bugfix-flow/notes.json", folder.Notes)
-    schemas["result"] = result_schema()
     return {
-        **{f"schemas/{name}.json": json.dumps(it, indent=2) + "\n" for name, it in schemas.items()},
+        **{
+            f"schemas/{name}.json": json.dumps(it, indent=2) + "\n"
+            for name, it in schemas().items()
+        },
         "docs/commands.md": reference(),
         "docs/flow.md": with_diagram((TOP / "docs/flow.md").read_text()),
     }

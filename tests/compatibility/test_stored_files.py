@@ -1,0 +1,144 @@
+"""What each release wrote, opened by today's code."""
+
+import ast
+import json
+import tomllib
+
+import msgspec
+import pytest
+
+from flow import bundled
+from flow.store import files, folder, pending, schema
+from flow.worktrees import products
+from tests.compatibility import release
+from tests.project import FIXED, Project, flow_file
+from tests.support import git, write
+from tools import generate
+
+each_release = pytest.mark.parametrize("kept", release.RELEASES, ids=lambda path: path.name)
+
+
+class Opened(Project):
+    def __init__(self, kept, root):
+        release.lay_out(kept, root)
+        self.folder, self.repo = root, root / "repo"
+
+    def ok(self, *args):
+        result = self(*args)
+        assert result.exit_code == 0, result
+        return result
+
+
+@pytest.fixture
+def old(kept, tmp_path, monkeypatch):
+    monkeypatch.setenv("BUGFIX_FLOW_DIR", str(tmp_path / "home"))
+    return Opened(kept, tmp_path)
+
+
+def samples(kept):
+    found = release.read(kept / "files.txt") | release.read(kept / "passing.txt")
+    return [(name, path, it) for path, it in found.items() if (name := release.schema_name(path))]
+
+
+@each_release
+def test_everything_is_shown(old):
+    states = {it["branch"]: it["state"] for it in old.ok("ls").worktrees}
+    assert states == {
+        **{name: name for name in ("picked", "implementing", "ready")},
+        "accepted": "ready",
+        "finishing": "ready",
+        "plain": None,
+    }
+    proof = old.ok("status", "ready").proof
+    assert (proof["verdict"], proof["current"]) == ("proven", True)
+    assert old.ok("status", "accepted").proof["accepted"] == "No test can show it"
+    assert old.ok("status", "implementing").proof["verdict"] == "failed"
+    assert "test_add" in old.ok("report", "ready").report
+    assert "add(1, 2) returns -1" in old.ok("brief", "implementing").brief
+    tasks = [(it["status"], it["branch"]) for it in old.ok("task", "ls").tasks]
+    assert tasks == [("pending", None), ("ready", "ready"), ("in_progress", "plain")]
+    shown = [json.loads(line) for line in old.shell("events", "--json").stdout.splitlines()]
+    assert [it["data"] for it in shown] == [it["data"] for it in old.events()] != []
+
+
+@each_release
+def test_the_work_goes_on_even_after_crashes(kept, old):
+    left = release.read(kept / "passing.txt", old.folder)
+    write(old.folder, {name: content.encode() for name, content in left.items()})
+
+    restored = old.repo / old.ok("restore", "removed").path
+    found = [(restored / name).read_text() for name in ("committed.md", "loose.md", "kept.log")]
+    assert found == ["Committed\n", "Uncommitted\n", "Ignored\n"]
+    assert (old.repo / old.ok("restore", "abandoned").path / "idea.md").exists()
+
+    picked = old.ok("pick", "--resume", "--auto")
+    assert (picked.branch, picked.state) == ("pending", "picked")
+    assert "Call double(1.25)" in flow_file(picked.path, "context.json").read_text()
+    assert old.ok("resume", "finishing").outcome == "kept"
+    assert old.git("show", "finishing:late.md") == "Late"
+    assert old.ok("finish", "ready", "--merge").outcome == "merged"
+    assert (old.repo / "calc.py").read_text() == FIXED
+
+    old.ok("setup", "codex", "--project", "--remove")
+    assert not list(old.repo.glob(".agents/**/SKILL.md"))
+    old.ok("ls")
+    remaining = {release.schema_name(name) for name in left if (old.folder / name).exists()}
+    assert not remaining & {"creating", "fast-forward", "moving"}
+    assert git(old.repo / ".worktrees/plain", "status", "--short") == "M plain.md"
+
+
+def lost(old, new, where=""):
+    """The places where `new` no longer holds what `old` did."""
+    if isinstance(old, list) and isinstance(new, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return [] if old == new else [where]
+    return [it for key in old for it in lost(old[key], new.get(key, ...), f"{where}/{key}")]
+
+
+def saved_again(name, content, root):
+    path = pending.path(root)
+    files.write(path, content)
+    if name == "pending":
+        waiting = pending.load(root)
+        path.unlink()  # or saving would carry over the keys that loading dropped
+        pending.save(root, waiting)
+        return json.loads(path.read_text()) | {"updated_at": json.loads(content)["updated_at"]}
+    if name in generate.STORED:
+        files.save(path, files.load(path, generate.STORED[name][1]))
+        return json.loads(path.read_text())
+    kind = {"notes": folder.Notes, "products": products.Made}[name]
+    return json.loads(msgspec.json.encode(msgspec.json.decode(content, type=kind)))
+
+
+@each_release
+def test_loading_and_saving_drops_nothing(kept, tmp_path):
+    for name, path, content in samples(kept):
+        if name in (*generate.STORED, "pending", "notes", "products"):
+            assert lost(json.loads(content), saved_again(name, content, tmp_path), path) == []
+
+
+def test_a_dropped_key_is_noticed():
+    assert lost({"a": [{"b": None, "c": 1}]}, {"a": [{"c": 1, "d": 2}]}) == ["/a/0/b"]
+
+
+@each_release
+def test_every_file_fits_its_schema(kept):
+    readers = {"config": tomllib.loads, "state": str.strip, "mode": str.strip}
+    for name, path, content in samples(kept):
+        for part in content.splitlines() if name == "event" else [content]:
+            assert schema.problem(name, readers.get(name, json.loads)(part)) is None, path
+
+
+def loaded_kinds():
+    for path in (generate.TOP / "flow").rglob("*.py"):
+        if "files.load(" in (source := path.read_text()):
+            for node in ast.walk(ast.parse(source)):
+                if isinstance(node, ast.Call) and ast.unparse(node.func) == "files.load":
+                    yield ast.unparse(node.args[1]).rpartition(".")[2]
+
+
+def test_every_stored_file_has_a_schema_and_a_sample():
+    assert set(loaded_kinds()) == {kind.__name__ for _, kind in generate.STORED.values()}
+    sampled = {name for kept in release.RELEASES for name, _, _ in samples(kept)}
+    assert sampled == {path.stem for path in bundled.SCHEMAS.glob("*.json")} - {"result"}
