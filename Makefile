@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test tools lint bench generate lock
+.PHONY: demo test tools lint bench crashes picture generate lock
 
 demo: .venv/.installed
 	@$(BIN)/bugfix-flow demo
@@ -23,6 +23,12 @@ lint: .venv/.developing
 
 bench: .venv/.developing
 	$(BIN)/python -m benchmarks $(ARGS)
+
+crashes: .venv/.developing
+	$(BIN)/python -m tests.crashes $(ARGS)
+
+picture: .venv/.developing
+	$(BIN)/python tools/picture.py
 
 generate: .venv/.developing
 	$(BIN)/python tools/generate.py

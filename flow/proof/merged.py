@@ -10,6 +10,8 @@ from flow.proof.results import WHOLE
 from flow.proof.split import split
 from flow.proof.suite import Suite
 
+_UNSOUND = {"run_incomplete", "runner_blind", "wrong_tree"}
+
 
 def broken_by_merge(suite: Suite, target: str, merged: str, proof: Proof) -> list[str]:
     """What fails on the tree `merged`, but neither on `target` nor in the fix's own `proof`."""
@@ -28,10 +30,6 @@ def broken_by_merge(suite: Suite, target: str, merged: str, proof: Proof) -> lis
     evidence = inquiry.evidence
     accepted = {*proof.regressions, *(failure.test for failure in proof.failures)}
     failing = [item.case.id for item in greens.unexcused(evidence)]
-    problems = [greens.incompleteness(run, evidence) for run in evidence.of("green")]
-    if any(finding.code == "run_incomplete" for finding in proof.findings):
-        problems = []
-    return [
-        *(test for test in failing if test not in accepted),
-        *(f"the run {it}" for it in problems if it),
-    ]
+    judged = {finding.code for finding in proof.findings}
+    unsound = [it for it in greens.findings(evidence) if it.code in _UNSOUND - judged]
+    return [*(test for test in failing if test not in accepted), *(it.message for it in unsound)]

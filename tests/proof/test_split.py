@@ -97,7 +97,7 @@ def test_written_tests_are_those_whose_meaning_changed():
     }
     old = b"test('a', function (t) { t.end(); });\n"
     new = old + b"test('it\\'s  new', (t) => { t.equal('x', y); });\n"
-    assert list(sources.written_tests("t.js", old, new)) == ["it's new"]
+    assert list(sources.written_tests("t.js", old, new)) == ["t.js::it's new", "it's new"]
 
 
 @pytest.mark.parametrize(
@@ -115,5 +115,5 @@ def test_written_tests_are_those_whose_meaning_changed():
     ],
 )
 def test_a_skip_with_a_condition_is_not_always(path, source, always):
-    (test,) = sources.written_tests(path, b"", source.encode()).values()
-    assert sources.is_always_skipped(test.source) is always
+    written = sources.written_tests(path, b"", source.encode()).values()
+    assert {sources.is_always_skipped(test.source) for test in written} == {always}
