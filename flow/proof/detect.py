@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from flow.proof import detect_native, detect_node, detect_python
+from flow.store.lenient import read
 from flow.worktrees.environment import interpreter
-from flow.worktrees.environment.interpreter import read
 
 _MANIFESTS = (*detect_python.MANIFESTS, "package.json", *detect_native.MANIFESTS)
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")

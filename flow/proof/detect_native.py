@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from flow.worktrees.environment.interpreter import read
+from flow.store.lenient import read
 
 _GRADLE_ROOTS = ("settings.gradle", "settings.gradle.kts")
 _GRADLE = (*_GRADLE_ROOTS, "build.gradle", "build.gradle.kts")

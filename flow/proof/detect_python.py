@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from flow import lookup
+from flow.store.lenient import read
 from flow.worktrees import scratch
 from flow.worktrees.environment import interpreter, overlay
-from flow.worktrees.environment.interpreter import read
 from flow.worktrees.environment.roots import PROJECT_FILES
 
 MANIFESTS = (*PROJECT_FILES, "manage.py")

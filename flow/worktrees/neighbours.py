@@ -13,8 +13,8 @@ from typing import Any
 
 from flow.config import PROJECT_FILE, Config
 from flow.git.repo import Repo
+from flow.store.lenient import load, read
 from flow.worktrees import naming
-from flow.worktrees.environment.interpreter import read
 
 _STRING = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`)"""
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -38,7 +38,7 @@ def intruders(repo: Repo, config: Config) -> list[Intruder]:
     home, root = naming.home(repo, config), repo.main.resolve()
     if repo.bare or not home.is_relative_to(root):
         return []
-    folder, manifest = home.relative_to(root).as_posix(), _manifest(root)
+    folder, manifest = home.relative_to(root).as_posix(), load(root / "package.json")
     if not {".git", "node_modules"}.isdisjoint(folder.split("/")):
         return []
     tools = {"Jest": _jest, "Vitest": _vitest, "Biome": _biome}
@@ -94,14 +94,6 @@ def _biome(root: Path, manifest: dict[str, Any], folder: str) -> str | None:
     if is_old:
         setting = f'`"ignore": ["{folder}"]`'
     return f"{setting} under `files` in {file or 'biome.json'}"
-
-
-def _manifest(root: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads(read(root / "package.json"))
-    except ValueError:
-        return {}
-    return manifest if isinstance(manifest, dict) else {}
 
 
 def _scripts(manifest: dict[str, Any], program: str) -> str:

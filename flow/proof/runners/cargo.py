@@ -12,7 +12,7 @@ from flow.proof.results import Case, Status
 from flow.proof.runners import output
 from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Job, Report, Runner
 from flow.proof.runners.libtest import Harness
-from flow.worktrees.environment.interpreter import read
+from flow.store.lenient import read
 
 _CARGO_TEST = re.compile(r"(?<![\w.-])cargo(\s+[+-]\S+)*\s+t(est)?(?=[\s;&)]|$)")
 # All but the last two change the output. A tree of old code and new tests may need a new lockfile.

@@ -12,7 +12,7 @@ from flow.proof.results import Case, Status
 from flow.proof.runners import output
 from flow.proof.runners.base import CANARY, CANARY_SAYS, CUT_SHORT, NO_REPORT, Job, Report, Runner
 from flow.proof.runners.go_events import Events, Package
-from flow.worktrees.environment.interpreter import read
+from flow.store.lenient import read
 
 _GO_TEST = re.compile(rf"(?<![\w.-])go(\s+-C[ =]{output.WORD})?\s+test(\s+-C[ =]{output.WORD})?")
 _FILTER = re.compile(rf"\s--?(test\.)?run[ =]{output.WORD}")

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from flow.store.lenient import read
 from flow.worktrees.environment import overlay
-from flow.worktrees.environment.interpreter import read
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ import msgspec
 from flow.errors import FlowError, NeedsInput
 from flow.git.repo import Repo
 from flow.process import spawn
+from flow.store.lenient import read
 from flow.worktrees.environment import poetry
 
 VENV_NAMES = (".venv", "venv")
@@ -70,14 +71,6 @@ def is_venv(folder: Path) -> bool:
 
 def venv_settings(folder: Path) -> dict[str, str]:
     return dict(re.findall(r"(?m)^([\w-]+) *= *(.*?)\s*$", read(folder / "pyvenv.cfg")))
-
-
-def read(path: Path) -> str:
-    """A file's text; empty if it cannot be read."""
-    try:
-        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
-    except OSError:
-        return ""
 
 
 def stamp(path: str | Path) -> tuple[int, int] | None:

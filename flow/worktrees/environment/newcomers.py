@@ -7,9 +7,9 @@ import os
 import re
 from pathlib import Path
 
+from flow.store.lenient import load, table
 from flow.worktrees.environment import dists, npm
 from flow.worktrees.environment.node import MODULES
-from flow.worktrees.environment.recipe import load, table
 from flow.worktrees.environment.target import Target
 
 

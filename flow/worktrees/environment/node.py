@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from flow.model import Progress
-from flow.worktrees.environment import interpreter
+from flow.store.lenient import read
 from flow.worktrees.environment.target import Target, hide
 
 MODULES = "node_modules"
@@ -85,7 +85,7 @@ def _dependents(names: set[str], packages: dict[str, Path]) -> set[str]:
 
 def _needs(package: Path) -> set[str]:
     try:
-        manifest = json.loads(interpreter.read(package / "package.json"))
+        manifest = json.loads(read(package / "package.json"))
         return {name for key in _NEEDS for name in manifest.get(key) or ()}
     except (ValueError, AttributeError):
         return set()

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from flow.git import listing
+from flow.store.lenient import load, read, table
 from flow.worktrees.environment import interpreter
-from flow.worktrees.environment.interpreter import read
 from flow.worktrees.environment.node import MODULES
-from flow.worktrees.environment.recipe import Recipe, load, table
+from flow.worktrees.environment.recipe import Recipe
 from flow.worktrees.environment.roots import PROJECT_FILES
 from flow.worktrees.environment.target import Target
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from flow.errors import NeedsInput
 from flow.process import spawn
 from flow.store import files
+from flow.store.lenient import read
 from flow.worktrees import scratch
 from flow.worktrees.environment import bytecode, interpreter, startup
 from flow.worktrees.environment.interpreter import Python
@@ -54,7 +55,7 @@ def make(target: Target, python: Python, roots: Sequence[Path]) -> Path:
             f"{folder} cannot be put on PATH, since it has a colon in it. Rename that folder.",
         )
     settings = _settings(python)
-    if interpreter.read(folder / "pyvenv.cfg") not in ("", settings):
+    if read(folder / "pyvenv.cfg") not in ("", settings):
         shutil.rmtree(folder, ignore_errors=True)
     _put(folder / "pyvenv.cfg", settings)
     _add_startup(folder, target, python, roots)
@@ -164,5 +165,5 @@ def _put(path: Path, text: str) -> None:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", errors="surrogateescape")
-    elif interpreter.read(path) != text:
+    elif read(path) != text:
         files.write(path, text)

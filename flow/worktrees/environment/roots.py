@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from flow.store.lenient import read
 from flow.worktrees.environment import interpreter
 from flow.worktrees.environment.interpreter import Python
 from flow.worktrees.environment.target import Target
@@ -31,7 +32,7 @@ def find(target: Target, python: Python) -> Sources:
     roots += [root for entry in interpreter.path_entries(python) if (root := target.own(entry))]
     unplaced: set[str] = set()
     for info, project in _copies(target, python, folders):
-        names = set(_TOP_LEVEL.findall(interpreter.read(info / "RECORD")))
+        names = set(_TOP_LEVEL.findall(read(info / "RECORD")))
         places = [root for name in sorted(names) if (root := _root_of(name, project, target))]
         roots += places
         if not places and (info / "direct_url.json").exists():  # else it may only share the name
@@ -66,7 +67,7 @@ def _copies(target: Target, python: Python, folders: Sequence[Path]) -> Iterator
 
 def _project_name(folder: Path) -> str | None:
     for file in PROJECT_FILES:
-        text = interpreter.read(folder / file)
+        text = read(folder / file)
         table = re.search(
             r"(?ms)^\[(?:project|tool\.poetry|metadata)\](.*?)(?:^\[|\Z)|\bsetup(\(.*)", text
         )

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from flow.store.lenient import load, table
 from flow.worktrees.environment import dists, interpreter
-from flow.worktrees.environment.recipe import Recipe, load, table
+from flow.worktrees.environment.recipe import Recipe
 from flow.worktrees.environment.target import Target
 
 LOCK = "uv.lock"

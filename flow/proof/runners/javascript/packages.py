@@ -11,7 +11,7 @@ from typing import Any
 
 from flow.git import compose
 from flow.git.run import Git
-from flow.worktrees.environment.interpreter import read
+from flow.store.lenient import read
 
 
 def walk(root: Path) -> Iterator[str]:
