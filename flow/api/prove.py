@@ -6,7 +6,7 @@ from flow import config, text
 from flow.api import describe, flags
 from flow.api.call import Call, Result, command
 from flow.errors import FlowError
-from flow.git import commits, compose, diff, refs
+from flow.git import commits, compose, diff, refs, staging
 from flow.git.repo import require_commits, require_version
 from flow.git.run import Git
 from flow.proof import circumstances, report
@@ -90,7 +90,7 @@ def _summary(git: Git, base: str, head: str) -> str:
 
 def _settings(call: Call, git: Git, base: str, head: str) -> config.Verify:
     """Commits that edit the project's config do not get to choose how they are judged."""
-    before, after = (compose.entries(git, it) for it in (base, head))
+    before, after = (staging.in_tree(git, it) for it in (base, head))
     for name in (config.PROJECT_FILE, config.project_file(call.repo).name):
         if before.get(name) != after.get(name):
             call.ui.progress.notice(f"The change edits {name}, so the base's is used.")

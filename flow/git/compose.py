@@ -1,33 +1,17 @@
-"""Read trees, and make new ones from them, with no working tree and without the user's index."""
+"""Read a tree's files, and make new trees, with no working tree and without the user's index."""
 
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from flow.git.run import Git
-
-
-@dataclass(frozen=True)
-class Entry:
-    mode: str
-    blob: str
-
-
-def entries(git: Git, tree: str) -> dict[str, Entry]:
-    """Every file of `tree`, by its path."""
-    found = {}
-    for field in git.fields("ls-tree", "-r", "-z", "--full-tree", tree):
-        header, _, path = field.partition("\t")
-        mode, _, blob = header.split()
-        found[path] = Entry(mode, blob)
-    return found
+from flow.git.staging import GITLINK, Entry
 
 
 def read(git: Git, entry: Entry | None) -> bytes:
     """A file's content. A missing file and a submodule have none."""
-    return git.run("cat-file", "blob", entry.blob) if entry and entry.mode != "160000" else b""
+    return git.run("cat-file", "blob", entry.blob) if entry and entry.mode != GITLINK else b""
 
 
 def store(git: Git, content: bytes) -> Entry:

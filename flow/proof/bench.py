@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from flow import text
 from flow.errors import NeedsInput
-from flow.git import compose
+from flow.git import staging
 from flow.proof import cache, split
 from flow.proof.execute import Order, execute
 from flow.proof.results import WHOLE, Run, Scope, Side
@@ -82,7 +82,7 @@ class Bench:
     def _make(self, order: Order) -> Run:
         if order.scope or not self._limit:
             return self._execute(order)
-        present = compose.entries(self._suite.repo.git, self._trees[order.side])
+        present = staging.in_tree(self._suite.repo.git, self._trees[order.side])
         if files := tuple(file for file in self._limit if file in present):
             return replace(self._execute(replace(order, scope=files)), scope=WHOLE)
         return Run(order.side, WHOLE, ())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from flow.git import compose, refs
+from flow.git import compose, refs, staging
 from flow.model import FrozenTests, Proof, Target
 from flow.proof import runners, verdict
 from flow.proof.bench import Bench
@@ -48,7 +48,7 @@ def broken(suite: Suite, frozen: FrozenTests, base: str, parts: Split) -> Iterat
     """Those that do not pass on the new code, with the test side as it was frozen."""
     git = suite.repo.git
     then = split(suite, frozen.base, frozen.tree).change
-    files = compose.entries(git, frozen.tree)
+    files = staging.in_tree(git, frozen.tree)
     edits = {path: files.get(path) for path in (*then.tests, *then.support, *then.removed_tests)}
     tree = compose.overlay(git, parts.trees["cross"], edits)
     run = Bench(suite, base, {"green": tree}).run("green", frozen.scope)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from flow.git import compose, refs
+from flow.git import compose, refs, staging
 from flow.git.repo import Repo
 from flow.model import Failure, Finding, Reproduced, Reproduction
 from flow.proof import errand, shell
@@ -35,7 +35,7 @@ def freeze(repo: Repo, command: str, cwd: Path) -> Reproduction:
             if _INSTALLED.isdisjoint(name.parts):
                 blob = compose.store(repo.git, path.read_bytes()).blob
                 mode = "100755" if os.access(path, os.X_OK) else "100644"
-                frozen[name.as_posix()] = compose.Entry(mode, blob)
+                frozen[name.as_posix()] = staging.Entry(mode, blob)
     tree = compose.overlay(repo.git, refs.empty_tree(repo.git), frozen)
     if frozen:
         refs.set_ref(repo.git, f"{refs.OURS}/reproductions/{tree}", tree)
@@ -45,9 +45,9 @@ def freeze(repo: Repo, command: str, cwd: Path) -> Reproduction:
 
 def run(suite: Suite, given: Reproduction, base: str, parts: Split) -> Reproduced:
     git = suite.repo.git
-    frozen = compose.entries(git, given.files)
+    frozen = staging.in_tree(git, given.files)
 
-    def on(side: str, tree: str, files: dict[str, compose.Entry]) -> Outcome:
+    def on(side: str, tree: str, files: dict[str, staging.Entry]) -> Outcome:
         task = errand.Errand(f"reproduction-{side}", given.command, given.dir, given.root)
         return errand.run(suite, task, compose.overlay(git, tree, files), base)
 
@@ -55,7 +55,7 @@ def run(suite: Suite, given: Reproduction, base: str, parts: Split) -> Reproduce
     old, new = on("old", old_tree, frozen), on("new", new_tree, frozen)
     again = old if old == new else on("old", old_tree, frozen)
     changed = differs(old, again, new)
-    edited = sorted(frozen.keys() & parts.change.code & compose.entries(git, old_tree).keys())
+    edited = sorted(frozen.keys() & parts.change.code & staging.in_tree(git, old_tree).keys())
     if edited and not changed:  # a file that it names may be the very program that has the bug
         rest = {path: entry for path, entry in frozen.items() if path not in edited}
         new = on("new", new_tree, rest)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from flow.git import compose
+from flow.git import staging
 from flow.proof import runners
 from flow.proof.results import WHOLE, Scope
 from flow.proof.split import Split, sides_of
@@ -19,7 +19,7 @@ def limit(suite: Suite, parts: Split) -> Scope:
     if suite.settings.scope == "full" or not runners.traits(suite, tree).narrows:
         return WHOLE
     sides = sides_of(suite)
-    tests = (path for path in compose.entries(suite.repo.git, tree) if sides.kind(path) == "tests")
+    tests = (path for path in staging.in_tree(suite.repo.git, tree) if sides.kind(path) == "tests")
     support = (path for path in change.support if sides.kind(path) == "support")
     related = named_after([*change.code, *support], tests)
     return tuple(sorted({*change.tests, *change.removed_tests, *related}))

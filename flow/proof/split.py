@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from flow.git import compose, refs
-from flow.git.compose import Entry
+from flow.git import compose, refs, staging
 from flow.git.run import Git
+from flow.git.staging import Entry
 from flow.proof import go_source, manifests, rust_source, sources
 from flow.proof.results import WHOLE, Scope, Side
 from flow.proof.sides import Sides
@@ -48,13 +48,13 @@ def sides_of(suite: Suite) -> Sides:
 
 def has_tests(suite: Suite, commit: str) -> bool:
     sides = sides_of(suite)
-    return any(sides.kind(path) == "tests" for path in compose.entries(suite.repo.git, commit))
+    return any(sides.kind(path) == "tests" for path in staging.in_tree(suite.repo.git, commit))
 
 
 def split(suite: Suite, base: str, snapshot: str) -> Split:
     git, sides = suite.repo.git, sides_of(suite)
     base = refs.tree_of(git, base)
-    old, new = compose.entries(git, base), compose.entries(git, snapshot)
+    old, new = staging.in_tree(git, base), staging.in_tree(git, snapshot)
     paths = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
     files = [_File(git, path, old.get(path), new.get(path), sides) for path in paths]
     test_side = [file for file in files if file.on_test_side]

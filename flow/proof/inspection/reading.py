@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from flow.git import compose
+from flow.git import compose, staging
 from flow.git.run import Git
 from flow.model import Failure
 from flow.proof import sources
@@ -16,12 +16,12 @@ _LARGEST = 1_000_000  # bytes; a larger file is generated, or is data
 class Trees:
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._listed: dict[str, dict[str, compose.Entry]] = {}
-        self._read: dict[tuple[str, compose.Entry | None], Source] = {}
+        self._listed: dict[str, dict[str, staging.Entry]] = {}
+        self._read: dict[tuple[str, staging.Entry | None], Source] = {}
 
-    def entries(self, tree: str) -> dict[str, compose.Entry]:
+    def entries(self, tree: str) -> dict[str, staging.Entry]:
         if tree not in self._listed:
-            self._listed[tree] = compose.entries(self._git, tree)
+            self._listed[tree] = staging.in_tree(self._git, tree)
         return self._listed[tree]
 
     def source(self, tree: str, path: str) -> Source:

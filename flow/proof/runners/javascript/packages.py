@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from flow.git import compose
+from flow.git import compose, staging
 from flow.git.run import Git
 from flow.store.lenient import read
 
@@ -38,7 +38,7 @@ class Packages:
 
     @staticmethod
     def in_tree(git: Git, tree: str) -> "Packages":
-        entries = cache(lambda: compose.entries(git, tree))
+        entries = cache(lambda: staging.in_tree(git, tree))
         return Packages(
             lambda path: compose.read(git, entries().get(path)).decode("utf-8-sig", "replace"),
             entries,
