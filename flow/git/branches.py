@@ -1,6 +1,6 @@
 """Name, make, move and delete branches. Each change states the value that it expects to find."""
 
-from flow.git import refs
+from flow.git import refs, survey
 from flow.git.run import Git
 
 
@@ -14,12 +14,7 @@ def is_valid(git: Git, name: str) -> bool:
 
 def names(git: Git) -> set[str]:
     """Of local branches, and of remote-tracking ones without their remote."""
-    found = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes")
-    return {
-        ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]
-        for ref in found.split("\n")
-        if ref
-    }
+    return {name for name, _, _ in tips(git)}
 
 
 def move(git: Git, branch: str, new: str, old: str | None, reason: str) -> None:
@@ -46,13 +41,9 @@ def stash_entries(git: Git) -> dict[str, str]:
 
 
 def tips(git: Git) -> list[tuple[str, str, bool]]:
-    """Each branch's name and commit, and whether it is local. Names are as `names` gives them."""
-    fields = "--format=%(refname) %(objectname)"
+    """Each branch's name, less any remote's, its commit, and whether it is local."""
     found = []
-    for row in filter(
-        None, git.text("for-each-ref", fields, "refs/heads", "refs/remotes").split("\n")
-    ):
-        ref, commit = row.split(" ")
+    for ref, commit in survey.tips(git, "refs/heads", "refs/remotes").items():
         local = ref.startswith("refs/heads/")
         found.append((ref.split("/", 2 if local else 3)[-1], commit, local))
     return found

@@ -1,5 +1,6 @@
 """Make commits in the user's name, and read what existing ones hold."""
 
+from flow.git import history
 from flow.git.run import NO_HOUSEKEEPING, Git
 from flow.process.spawn import Done, untrusted_env, user_env
 
@@ -26,7 +27,7 @@ def _encoded(message: str) -> bytes:
 
 def carries(git: Git, commit: str, message: str) -> bool:
     """Whether the commit's message holds `message`, whatever hooks put around it."""
-    found = git.text("rev-list", "--max-count=1", "--no-commit-header", "--format=%B", commit, "--")
+    found = history.message(git, commit)
     return " ".join(message.split()) in " ".join(found.split())
 
 

@@ -59,9 +59,8 @@ def address_of(git: Git, remote: str, *, push: bool = False) -> Address | None:
 
 def unattended(git: Git, *args: str, timeout: float) -> spawn.Done:
     """Run git with no terminal, so that neither it nor ssh can wait for a password."""
-    argv = ["git", *(flag for it in git.settings for flag in ("-c", it)), *args]
     env = {**spawn.user_env(), **NO_PROMPTS, **git.env}
-    return spawn.capture(argv, git.cwd, env=env, timeout=timeout, own_session=True)
+    return spawn.capture(git.argv(*args), git.cwd, env=env, timeout=timeout, own_session=True)
 
 
 def fetch_branch(git: Git, remote: str, branch: str) -> str:

@@ -26,11 +26,13 @@ class Git:
     env: Mapping[str, str] = field(default_factory=dict)
     settings: tuple[str, ...] = ()  # each `key=value`
 
+    def argv(self, *args: str) -> list[str]:
+        return ["git", *(flag for it in self.settings for flag in ("-c", it)), *args]
+
     def attempt(self, *args: str, stdin: bytes = b"", timeout: float | None = None) -> spawn.Done:
         # Without GIT_OPTIONAL_LOCKS, a mere `status` takes index.lock from under the user.
         env = {**spawn.user_env(), "GIT_OPTIONAL_LOCKS": "0", **self.env}
-        argv = ["git", *(flag for it in self.settings for flag in ("-c", it)), *args]
-        return spawn.capture(argv, self.cwd, env=env, stdin=stdin, timeout=timeout)
+        return spawn.capture(self.argv(*args), self.cwd, env=env, stdin=stdin, timeout=timeout)
 
     def run(self, *args: str, stdin: bytes = b"", ok: Collection[int] = (0,)) -> bytes:
         done = self.attempt(*args, stdin=stdin)
