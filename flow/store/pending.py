@@ -1,7 +1,6 @@
 """`pending.json`: a bug that has been reported in a checkout, but has no worktree yet."""
 
 import contextlib
-import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -11,6 +10,7 @@ import msgspec
 from flow import lookup
 from flow.errors import FlowError
 from flow.store import files, schema
+from flow.store.digest import digest
 from flow.store.records import Options
 
 _REMEDY = "Correct it, or discard it with `bugfix-flow resume --cancel`."
@@ -48,8 +48,10 @@ def load(checkout: Path) -> Pending | None:
     stored = files.read_json(path(checkout), _REMEDY)
     schema.require("pending", stored, path(checkout), _REMEDY)
     # Another tool writes only the required keys.
-    digest = hashlib.sha256(ascii((stored["created_at"], stored["summary"])).encode())
-    defaults = {"id": digest.hexdigest()[:12], "report": stored["summary"]}
+    defaults = {
+        "id": digest((stored["created_at"], stored["summary"])),
+        "report": stored["summary"],
+    }
     try:
         return msgspec.convert(defaults | stored, Pending)
     except msgspec.ValidationError as error:

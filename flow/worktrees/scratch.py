@@ -6,7 +6,6 @@ that stays is what `products` has recorded, and that is checked before it is use
 """
 
 import contextlib
-import hashlib
 import itertools
 import os
 import re
@@ -21,6 +20,7 @@ from flow.git import borrow, listing, refs
 from flow.git.repo import Repo
 from flow.git.run import GitError
 from flow.store import locks
+from flow.store.digest import digest
 from flow.worktrees import products
 
 KEPT_SLOTS = 4  # more are made when all are busy, and removed after use
@@ -97,11 +97,7 @@ def _pools() -> Path:
 
 
 def pool_of(repo: Repo) -> Path:
-    return _pools() / _digest(str(repo.common))
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
+    return _pools() / digest(str(repo.common))
 
 
 def _held(slot: Path) -> str | None:
@@ -211,8 +207,8 @@ def _index(
     """Git rewrites no file whose blob is unchanged, so an index lasts only while the rules do."""
     local = store / "info" / "attributes"
     rules = [entry for entry in entries if entry.path.endswith(".gitattributes")]
-    prefix = f"index-{_digest(str(folder))}"
-    index = slot / f"{prefix}-{_digest((rules, settings, local.is_file() and local.read_bytes()))}"
+    prefix = f"index-{digest(str(folder))}"
+    index = slot / f"{prefix}-{digest((rules, settings, local.is_file() and local.read_bytes()))}"
     for other in slot.glob(f"{prefix}-*"):
         if other != index:
             other.unlink()

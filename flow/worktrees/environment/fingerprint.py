@@ -1,11 +1,11 @@
 """Tell one state of the borrowed environment from another, from folder listings alone."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
 
 from flow.git.repo import Repo
+from flow.store.digest import digest
 from flow.worktrees.environment import generated, interpreter, node, overlay, roots
 from flow.worktrees.environment.interpreter import Python, stamp
 from flow.worktrees.environment.target import survey
@@ -29,7 +29,7 @@ def identity(repo: Repo, dir: str) -> str:
                 parts.append((str(entry), stamp(entry)))
     supplied = generated.needed(target, roots.find(target, python).roots if python else ())
     parts += [(path, stamp(repo.main / path)) for path in sorted(supplied)]
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+    return digest(parts, 16)
 
 
 def packages(python: Python) -> Iterator[object]:

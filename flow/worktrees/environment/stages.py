@@ -9,6 +9,7 @@ from pathlib import Path
 
 from flow.git import listing
 from flow.model import Progress
+from flow.store.digest import digest
 from flow.worktrees import products, scratch
 from flow.worktrees.environment import chores, fingerprint, overlay
 from flow.worktrees.environment.plan import Plan
@@ -27,9 +28,11 @@ class Stages:
         self._keys: dict[str, str] = {}
         if plan.installs or plan.build:
             theirs = fingerprint.identity(target.repo, target.dir)
-            self._keys["install"] = key = _digest(theirs, plan.installs, self._install_inputs())
+            self._keys["install"] = key = digest(
+                (theirs, plan.installs, self._install_inputs()), 32
+            )
             if plan.build:
-                self._keys["build"] = _digest(key, plan.build, self._build_inputs())
+                self._keys["build"] = digest((key, plan.build, self._build_inputs()), 32)
         self.must_install = not self._is_current("install", bool(plan.installs))
         self.must_build = not self._is_current("build", bool(plan.build), self.must_install)
 
@@ -118,7 +121,3 @@ def _is_top_package(path: str, target: Target) -> bool:
 
 def _content(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
