@@ -7,21 +7,20 @@ that stays is what `products` has recorded, and that is checked before it is use
 
 import contextlib
 import itertools
-import os
 import re
 import shutil
-import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from flow import config, lookup
-from flow.errors import FlowError, NeedsInput
+from flow.errors import FlowError
 from flow.git import borrow, listing, refs
 from flow.git.repo import Repo
 from flow.git.run import GitError
 from flow.store import locks
 from flow.store.digest import digest
-from flow.worktrees import products
+from flow.worktrees import products, sweep
+from flow.worktrees.fill import fill
 
 KEPT_SLOTS = 4  # more are made when all are busy, and removed after use
 _TESTS_OF = ".git/bugfix-flow-tests-of"
@@ -42,7 +41,7 @@ def checkout(repo: Repo, tree: str, base: str, tests_of: str | None = None) -> I
             try:
                 _refill(repo, tree, base, slot, folder)
             except (GitError, OSError):  # whatever state the slot was in, a new one is not
-                _remove(slot)
+                sweep.remove(slot)
                 _refill(repo, tree, base, slot, folder)
         except OSError as error:
             message = (
@@ -78,7 +77,7 @@ def prune(repo: Repo) -> None:
     # The lock files stay: two commands could each lock a different file of the same name.
     for lock in pool_of(repo).glob("*.lock"):
         with contextlib.suppress(locks.Busy), locks.claim(lock):
-            _remove(lock.with_suffix(""))
+            sweep.remove(lock.with_suffix(""))
     shutil.rmtree(bytecode_folder(repo), ignore_errors=True)
 
 
@@ -138,7 +137,7 @@ def _free_slot(pool: Path, preferred: Sequence[int]) -> Iterator[Path]:
                 )
                 raise FlowError("scratch_failed", message) from error
         if number >= KEPT_SLOTS:
-            stack.callback(_remove, pool / str(number))
+            stack.callback(sweep.remove, pool / str(number))
         yield pool / str(number)
 
 
@@ -147,106 +146,14 @@ def _refill(repo: Repo, tree: str, base: str, slot: Path, folder: Path) -> None:
     if whole.exists():
         whole.unlink()
     else:
-        _remove(slot)
-    _real_folder(folder.parent)
+        sweep.remove(slot)
+    sweep.real_folder(folder.parent)
     for beside in folder.parent.iterdir():  # runners look for settings in the folders above
         if beside != folder:
-            _remove(beside)
-    _remove(cargo_target(folder) / "tmp")  # where Cargo lets tests write
+            sweep.remove(beside)
+    sweep.remove(cargo_target(folder) / "tmp")  # where Cargo lets tests write
     stores = [repo.common, *sorted(repo.common.glob("worktrees/*"))]
-    _fill(
+    fill(
         repo.common, tree, base, folder, slot, stores, [repo.main, *listing.linked_worktrees(repo)]
     )
     whole.write_text(tree)
-
-
-def _fill(
-    store: Path,
-    tree: str,
-    head: str,
-    folder: Path,
-    slot: Path,
-    stores: Sequence[Path],
-    checkouts: Sequence[Path],
-) -> None:
-    """`stores` and `checkouts` are this repository's git folders and working trees, all of them."""
-    entries, settings = borrow.entries(store, tree), borrow.conversion(store)
-    index = _index(slot, folder, store, entries, settings)
-    kept = products.kept(slot / "made") if folder.parents[1] == slot else {}
-    wanted = kept | {entry.path: entry.kind for entry in entries}
-    _sweep(folder, "", wanted if index.exists() else {})
-    borrow.write_files(store, tree, folder, index)
-    borrow.write_git_folder(store, head, folder, index, settings)
-    gitlinks = [entry for entry in entries if entry.kind == "commit"]
-    names = borrow.submodule_names(store, tree) if gitlinks else {}
-    for link in gitlinks:
-        inner = [path / link.path for path in checkouts]
-        places = [path / "modules" / names.get(link.path, link.path) for path in stores]
-        places += [Path(own) for path in inner if (own := lookup.git_dir(str(path)))]
-        places = [path for path in dict.fromkeys(places) if (path / "objects").is_dir()]
-        if places:
-            _fill(_holder(places, link), link.id, link.id, folder / link.path, slot, places, inner)
-        else:  # never initialised, so it is empty in the user's checkout too
-            _sweep(folder / link.path, "", {})
-
-
-def _holder(stores: Sequence[Path], link: borrow.Entry) -> Path:
-    for store in stores:
-        if borrow.has_commit(store, link.id):
-            return store
-    raise NeedsInput(
-        "submodule_commit_missing",
-        f"Commit {link.id[:12]} of the submodule {link.path} is not on this machine. "
-        "Run `git fetch` inside that submodule, then run the command again.",
-    )
-
-
-def _index(
-    slot: Path, folder: Path, store: Path, entries: list[borrow.Entry], settings: borrow.Settings
-) -> Path:
-    """Git rewrites no file whose blob is unchanged, so an index lasts only while the rules do."""
-    local = store / "info" / "attributes"
-    rules = [entry for entry in entries if entry.path.endswith(".gitattributes")]
-    prefix = f"index-{digest(str(folder))}"
-    index = slot / f"{prefix}-{digest((rules, settings, local.is_file() and local.read_bytes()))}"
-    for other in slot.glob(f"{prefix}-*"):
-        if other != index:
-            other.unlink()
-    return index
-
-
-def _sweep(folder: Path, prefix: str, wanted: dict[str, str]) -> None:
-    """Remove all but `wanted`. `git clean` would leave a nested `.git` and read-only folders."""
-    _real_folder(folder)
-    with os.scandir(folder) as scan:
-        found = list(scan)
-    for item in found:
-        kind = wanted.get(prefix + item.name)
-        if kind == "tree":
-            _sweep(Path(item.path), f"{prefix}{item.name}/", wanted)
-        elif kind == "commit":
-            _real_folder(Path(item.path))
-        elif not kind or item.is_dir(follow_symlinks=False) or (kind == "blob" and _locked(item)):
-            _remove(Path(item.path))
-
-
-def _locked(item: os.DirEntry[str]) -> bool:
-    """Git does not see that a file was made read-only or unreadable."""
-    return item.stat(follow_symlinks=False).st_mode & 0o600 != 0o600
-
-
-def _real_folder(path: Path) -> None:
-    if path.is_symlink() or not path.is_dir():
-        path.unlink(missing_ok=True)
-        path.mkdir(parents=True)
-    elif (mode := path.stat().st_mode) & stat.S_IRWXU != stat.S_IRWXU:
-        path.chmod(mode | stat.S_IRWXU)
-
-
-def _remove(path: Path) -> None:
-    """Never follows a link: many lead to the user's own files."""
-    if path.is_symlink() or not path.is_dir():
-        path.unlink(missing_ok=True)
-    else:
-        _sweep(path, "", {})
-        path.rmdir()

@@ -1,0 +1,65 @@
+"""Make a scratch slot's folder hold exactly one tree, with its submodules."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flow import lookup
+from flow.errors import NeedsInput
+from flow.git import borrow
+from flow.store.digest import digest
+from flow.worktrees import products, sweep
+
+
+def fill(
+    store: Path,
+    tree: str,
+    head: str,
+    folder: Path,
+    slot: Path,
+    stores: Sequence[Path],
+    checkouts: Sequence[Path],
+) -> None:
+    """`stores` and `checkouts` are this repository's git folders and working trees, all of them."""
+    entries, settings = borrow.entries(store, tree), borrow.conversion(store)
+    index = _index(slot, folder, store, entries, settings)
+    kept = products.kept(slot / "made") if folder.parents[1] == slot else {}
+    wanted = kept | {entry.path: entry.kind for entry in entries}
+    sweep.keep_only(folder, "", wanted if index.exists() else {})
+    borrow.write_files(store, tree, folder, index)
+    borrow.write_git_folder(store, head, folder, index, settings)
+    gitlinks = [entry for entry in entries if entry.kind == "commit"]
+    names = borrow.submodule_names(store, tree) if gitlinks else {}
+    for link in gitlinks:
+        inner = [path / link.path for path in checkouts]
+        places = [path / "modules" / names.get(link.path, link.path) for path in stores]
+        places += [Path(own) for path in inner if (own := lookup.git_dir(str(path)))]
+        places = [path for path in dict.fromkeys(places) if (path / "objects").is_dir()]
+        if places:
+            fill(_holder(places, link), link.id, link.id, folder / link.path, slot, places, inner)
+        else:  # never initialised, so it is empty in the user's checkout too
+            sweep.keep_only(folder / link.path, "", {})
+
+
+def _holder(stores: Sequence[Path], link: borrow.Entry) -> Path:
+    for store in stores:
+        if borrow.has_commit(store, link.id):
+            return store
+    raise NeedsInput(
+        "submodule_commit_missing",
+        f"Commit {link.id[:12]} of the submodule {link.path} is not on this machine. "
+        "Run `git fetch` inside that submodule, then run the command again.",
+    )
+
+
+def _index(
+    slot: Path, folder: Path, store: Path, entries: list[borrow.Entry], settings: borrow.Settings
+) -> Path:
+    """Git rewrites no file whose blob is unchanged, so an index lasts only while the rules do."""
+    local = store / "info" / "attributes"
+    rules = [entry for entry in entries if entry.path.endswith(".gitattributes")]
+    prefix = f"index-{digest(str(folder))}"
+    index = slot / f"{prefix}-{digest((rules, settings, local.is_file() and local.read_bytes()))}"
+    for other in slot.glob(f"{prefix}-*"):
+        if other != index:
+            other.unlink()
+    return index
