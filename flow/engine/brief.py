@@ -4,12 +4,12 @@ Memory is what happened, and Artifacts are what is true now. Each fact appears o
 stays within the budget: a part that is cut says where its full text is.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from flow import lookup, text
+from flow.engine.fitting import Part, fit, share, size_of
 from flow.git.diff import Stat
 from flow.model import Proof
 from flow.store.folder import Context
@@ -57,8 +57,6 @@ You may write `{lookup.FOLDER}/notes.json`, with any of these keys: `{{"root_cau
 "…", "question": "…", "targets": [{{"target": "…", "tests": ["test id"]}}]}}`. If you cannot go on \
 honestly, ask: write `question` and stop. Leave the rest of that folder alone."""
 
-_ASSERTION = re.compile(r"^E\s|assert|Error\b|expected|panicked", re.IGNORECASE)
-
 
 @dataclass(frozen=True)
 class Facts:
@@ -83,33 +81,22 @@ class Brief:
     cut: dict[str, str]  # the full text of each part that was cut, by the path that the brief gives
 
 
-@dataclass(frozen=True)
-class _Part:
-    """A section that may be cut. When room is short, it is shared out by weight."""
-
-    heading: str
-    body: str
-    file: str
-    weight: int
-    fence: str | None = None
-
-
 def compose(facts: Facts, budget: int = BUDGET) -> Brief:
     shown = ""  # what the brief shows of the report: the context repeats none of that
     for _ in range(2):
         memory, artifacts = _memory(facts, shown), _artifacts(facts)
-        parts = [part for part in (*memory, *artifacts) if isinstance(part, _Part) and part.body]
-        fixed = _size(_join(memory, artifacts, dict.fromkeys(parts, "")))
-        rooms = _share(parts, budget - fixed)
+        parts = [part for part in (*memory, *artifacts) if isinstance(part, Part) and part.body]
+        fixed = size_of(_join(memory, artifacts, dict.fromkeys(parts, "")))
+        rooms = share(parts, budget - fixed)
         report = next((part for part in parts if part.file.endswith("bug.md")), None)
         # Room can only grow in the second pass, so what this one shows will be shown.
-        shown = _fit(report, rooms[report]) if report else ""
-    bodies = {part: _fit(part, rooms[part]) for part in parts}
-    cut = {part.file: part.body for part in parts if _size(_wrap(part, part.body)) > rooms[part]}
+        shown = fit(report, rooms[report]) if report else ""
+    bodies = {part: fit(part, rooms[part]) for part in parts}
+    cut = {part.file: part.body for part in parts if part.size > rooms[part]}
     return Brief(_join(memory, artifacts, bodies), cut)
 
 
-def _memory(facts: Facts, shown: str) -> list[_Part | str]:
+def _memory(facts: Facts, shown: str) -> list[Part | str]:
     history = [
         f"- Attempt {number}: {attempt.result}"
         + (f" It said that it tried: {attempt.tried}" if attempt.tried else "")
@@ -177,7 +164,7 @@ def _present(facts: Facts) -> str:
     return f"- Error: {error}\n- Diff: {diff if stat.files else 'none'}\n- Tests: {tests}{since}"
 
 
-def _artifacts(facts: Facts) -> list[_Part | str]:
+def _artifacts(facts: Facts) -> list[Part | str]:
     proof = facts.proof
     runs = [
         f"- {run.name}: {run.passed} passed, {run.failed} failed, {run.skipped} skipped"
@@ -203,14 +190,14 @@ def _bullets(lines: Sequence[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def _part(heading: str, body: str, file: str, weight: int, fence: str | None = None) -> _Part:
-    return _Part(heading, text.plain(body).strip("\n"), file, weight, fence)
+def _part(heading: str, body: str, file: str, weight: int, fence: str | None = None) -> Part:
+    return Part(heading, text.plain(body).strip("\n"), file, weight, fence)
 
 
 def _join(
-    memory: Sequence[_Part | str], artifacts: Sequence[_Part | str], bodies: dict[_Part, str]
+    memory: Sequence[Part | str], artifacts: Sequence[Part | str], bodies: dict[Part, str]
 ) -> str:
-    def slot(sections: Sequence[_Part | str]) -> str:
+    def slot(sections: Sequence[Part | str]) -> str:
         return "\n\n".join(
             section if isinstance(section, str) else f"### {section.heading}\n\n{bodies[section]}"
             for section in sections
@@ -218,37 +205,3 @@ def _join(
         )
 
     return _TEMPLATE.format(memory=slot(memory), artifacts=slot(artifacts) or "None yet.")
-
-
-def _size(content: str) -> int:
-    return len(content.encode(errors="replace"))
-
-
-def _wrap(part: _Part, body: str) -> str:
-    return body if part.fence is None else text.fenced(body, part.fence)
-
-
-def _share(parts: Sequence[_Part], room: int) -> dict[_Part, int]:
-    """What a small part does not need goes to the larger ones."""
-    sizes = {part: _size(_wrap(part, part.body)) for part in parts}
-    weights, rooms = sum(part.weight for part in parts), {}
-    for part in sorted(parts, key=lambda part: sizes[part] / part.weight):
-        rooms[part] = min(sizes[part], room * part.weight // weights)
-        room, weights = room - rooms[part], weights - part.weight
-    return rooms
-
-
-def _fit(part: _Part, room: int) -> str:
-    if _size(whole := _wrap(part, part.body)) <= room:
-        return whole
-    mark = f"\n[Cut to fit. All of it is in {part.file}]"
-    body = part.body
-    if part.file.endswith("error.txt"):  # the failing assertion is the last thing to go
-        first, *lines = (line[:500] for line in body.splitlines())
-        body = "\n".join([first, *sorted(lines, key=lambda line: not _ASSERTION.search(line))])
-    keep = room
-    while True:
-        fitted = _wrap(part, body.encode()[: max(keep, 0)].decode(errors="ignore")) + mark
-        if (excess := _size(fitted) - room) <= 0 or keep <= 0:
-            return fitted
-        keep -= min(excess, max(keep // 2, 1))
