@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
-from flow.proof.runners import native
 from flow.proof.runners.base import Job, Runner
 from flow.proof.runners.base import Traits as Traits
+from flow.proof.runners.cargo import Cargo
+from flow.proof.runners.go import Go
 from flow.proof.runners.javascript import plan
 from flow.proof.runners.javascript.packages import Packages
 from flow.proof.runners.javascript.run import Node
 from flow.proof.runners.junit import JUnit
-from flow.proof.runners.python import Pytest, Unittest
+from flow.proof.runners.python import Django, Pytest, Unittest
 from flow.proof.runners.unknown import Unknown
 from flow.proof.suite import Suite
 
-_RUNNERS: tuple[type[Runner], ...] = (Pytest, Unittest, *native.RUNNERS, JUnit)
+_RUNNERS: tuple[type[Runner], ...] = (Pytest, Unittest, Django, Go, Cargo, JUnit)
 
 
 def choose(command: str, junit: str | None = None) -> type[Runner]:

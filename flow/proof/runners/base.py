@@ -14,6 +14,7 @@ from flow.proof.results import Case, Scope
 
 NO_REPORT = "reported no results"
 CUT_SHORT = "stopped before its last test"
+NOT_RUN = (126, 127)  # the shell could not execute or find a program
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from flow.proof import shell
-from flow.proof.runners.base import NO_REPORT, Job, Report, Runner
+from flow.proof.runners.base import NO_REPORT, NOT_RUN, Job, Report, Runner
 from flow.proof.runners.junit_xml import Reader
 
 _FILE = ".bugfix-flow-report.xml"  # in the checkout, where a container can write it too
@@ -52,7 +52,7 @@ class JUnit(Runner):
             return Report(reader.cases, "did not compile")
         if not whole:
             where = "" if self._pattern == _FILE else f" at {self._pattern}"
-            return Report(problem=NO_REPORT + where, started=code not in (126, 127))
+            return Report(problem=NO_REPORT + where, started=code not in NOT_RUN)
         return Report(reader.cases, "" if all(whole) else "left a report that is not valid XML")
 
     def _locate(self, name: str) -> str:

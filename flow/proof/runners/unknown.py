@@ -1,10 +1,8 @@
 """Any other command: TAP if it prints that, and otherwise its exit code alone."""
 
 from flow.proof.results import Case
-from flow.proof.runners.base import Job, Report, Runner
+from flow.proof.runners.base import NOT_RUN, Job, Report, Runner
 from flow.proof.runners.tap import Stream
-
-_NOT_RUN = (126, 127)  # the shell could not execute or find a program
 
 
 class Unknown(Runner):
@@ -22,6 +20,6 @@ class Unknown(Runner):
     def read(self, code: int) -> Report:
         if self._stream.found:
             return self._stream.report()
-        if code in _NOT_RUN:
+        if code in NOT_RUN:
             return Report(problem="could not start a program", started=False, coarse=True)
         return Report([Case("the test command", "failed" if code else "passed")], coarse=True)

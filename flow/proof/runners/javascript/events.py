@@ -7,7 +7,7 @@ from typing import Any
 
 from flow import text
 from flow.proof.results import Case
-from flow.proof.runners.base import CUT_SHORT, NO_REPORT, Report
+from flow.proof.runners.base import CUT_SHORT, NO_REPORT, NOT_RUN, Report
 
 
 def read(path: Path, code: int | None) -> Report:
@@ -27,7 +27,7 @@ def read(path: Path, code: int | None) -> Report:
     ):  # with no file to run, reporters are never called
         return Report(cases)
     if not began:
-        return Report(problem=NO_REPORT, started=code not in (126, 127))
+        return Report(problem=NO_REPORT, started=code not in NOT_RUN)
     return Report(cases, CUT_SHORT, running.get("file", ""), running.get("running", ""))
 
 

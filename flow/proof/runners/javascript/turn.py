@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from flow.proof.results import Case
-from flow.proof.runners.base import CANARY, CANARY_SAYS, CUT_SHORT, Job, Report
+from flow.proof.runners.base import CANARY, CANARY_SAYS, CUT_SHORT, NOT_RUN, Job, Report
 from flow.proof.runners.javascript import events, plan
 from flow.proof.runners.javascript.packages import Packages, upwards
 from flow.proof.runners.tap import Stream
@@ -101,7 +101,7 @@ class Turn:
         """TAP if it prints that, and otherwise one case for its exit code."""
         if (code := self._code()) is None:
             return Report(problem=CUT_SHORT)
-        if code in (126, 127):
+        if code in NOT_RUN:
             return Report(problem=f"could not start {self.title}", started=False)
         if not self._stream.found:
             return Report([Case(self.title, "failed" if code else "passed", "", self._said())])
