@@ -93,7 +93,7 @@ def _subject(
 def _present(call: Call, name: str) -> _Subject | None:
     """A task, a worktree, or a flow that may have ended, under its latest name."""
     from flow.api import which
-    from flow.backlog import binding, board
+    from flow.backlog import board
     from flow.store import records
 
     if match := re.fullmatch(r"task:([0-9]{1,18})", name):
@@ -101,7 +101,7 @@ def _present(call: Call, name: str) -> _Subject | None:
         return _Subject(f"task:{task.id}", {task.flow} if task.flow else set())
     try:
         found = which.worktree(call, name)
-        flow = binding.flow_in(found)
+        flow = found.flow_id
         label = found.meta.branch if found.meta else found.branch or str(found.path)
         return _Subject(label, {flow} if flow else set())
     except FlowError as error:

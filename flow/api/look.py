@@ -78,7 +78,7 @@ def _may_have_flow(found: Worktree) -> bool:
 def _flow_name(found: Worktree | None, name: str | None) -> str | None:
     """A flow does not answer to its folder's name, but does to its id."""
     if found and name not in (None, ".", found.branch):
-        return lookup.first_line(str(found.admin / lookup.POINTER)) or name
+        return found.flow_id or name
     return name
 
 

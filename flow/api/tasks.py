@@ -75,7 +75,7 @@ def edit(
 def bind(call: Call, task_id: int, name: str) -> Result:
     board.get(call.repo, task_id)
     worktree = which.present(call, name)
-    mark, flow = binding.give_mark(call.repo, worktree), binding.flow_in(worktree)
+    mark, flow = binding.give_mark(call.repo, worktree), worktree.flow_id
     places, label = binding.places(call.repo), worktree.branch or str(worktree.path)
 
     def bound(task: Task) -> Task:

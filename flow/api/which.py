@@ -69,7 +69,7 @@ def _has_flow_named(call: Call, found: Worktree, name: str) -> bool:
 
 
 def flow_of(call: Call, found: Worktree) -> "Record | None":
-    if not (flow_id := lookup.first_line(str(found.admin / lookup.POINTER))):
+    if not (flow_id := found.flow_id):
         return None
     from flow.store import records  # slow to import, and most worktrees have no flow
 

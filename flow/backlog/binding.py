@@ -26,10 +26,6 @@ def mark_of(worktree: Worktree) -> str | None:
     return lookup.first_line(str(worktree.admin / MARK))
 
 
-def flow_in(worktree: Worktree) -> str | None:
-    return lookup.first_line(str(worktree.admin / lookup.POINTER))
-
-
 def give_mark(repo: Repo, worktree: Worktree) -> str:
     with locks.repository(repo):
         if not (mark := mark_of(worktree)):
@@ -39,7 +35,7 @@ def give_mark(repo: Repo, worktree: Worktree) -> str:
 
 
 def places(repo: Repo) -> Places:
-    return {key: it for it in registry.linked(repo) for key in (mark_of(it), flow_in(it)) if key}
+    return {key: it for it in registry.linked(repo) for key in (mark_of(it), it.flow_id) if key}
 
 
 def worktree_of(task: Task, known: Places) -> Worktree | None:

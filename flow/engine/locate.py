@@ -45,7 +45,7 @@ def _shared(repo: Repo, number: int) -> bool:
 
 def _named(repo: Repo, settings: Config, ui: Ui, name: str) -> Flow | None:
     worktrees = registry.linked(repo)
-    owned = {lookup.first_line(str(w.admin / lookup.POINTER)): w for w in worktrees}
+    owned = {w.flow_id: w for w in worktrees}
     for record in records.open_records(repo):
         worktree = owned.get(record.id)
         if records.is_named(record, name) or (worktree and worktree.branch == name):

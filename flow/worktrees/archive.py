@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from flow import lookup
 from flow.errors import FlowError
 from flow.git import commits, refs, staging, submodules
 from flow.git.repo import Repo
@@ -74,7 +73,7 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
     clones = _clones(now.admin)
     strays = commits.left_behind(git, f"worktrees/{now.admin.name}/HEAD")
     stamps = [(name, *_stamp(now.path / name)) for name in kept]
-    flow = lookup.first_line(str(now.admin / lookup.POINTER))
+    flow = now.flow_id
     state = (now.path, now.meta, now.branch, head, tip, tree, staged, strays, stamps, clones, flow)
     name = f"{naming.folder_name(branch or now.path.name)}-{naming.digest(repr(state))}"
     saved = named(repo, name)

@@ -52,6 +52,11 @@ class Worktree:
     meta: Meta | None  # None if we did not make it
     missing: bool  # the folder is gone, or is no longer this worktree
 
+    @property
+    def flow_id(self) -> str | None:
+        """The flow that it is marked with. This is read anew each time."""
+        return lookup.first_line(str(self.admin / lookup.POINTER))
+
 
 def linked(repo: Repo) -> list[Worktree]:
     admins = admin_folders(repo)
