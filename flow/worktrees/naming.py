@@ -73,14 +73,14 @@ def _require_valid(repo: Repo, name: str) -> None:
         )
 
 
-def _in_the_way(name: str, used: Collection[str]) -> str | None:
+def clash(one: str, other: str) -> bool:
     """Git keeps branches as files, so `a` and `a/b` exclude each other."""
-    own = f"{name.casefold()}/"
-    for other in used:
-        theirs = f"{other.casefold()}/"
-        if own.startswith(theirs) or theirs.startswith(own):
-            return other
-    return None
+    own, theirs = f"{one.casefold()}/", f"{other.casefold()}/"
+    return own.startswith(theirs) or theirs.startswith(own)
+
+
+def _in_the_way(name: str, used: Collection[str]) -> str | None:
+    return next((other for other in used if clash(name, other)), None)
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -28,7 +28,7 @@ def is_gitlink(*entries: Entry | None) -> bool:
 
 def read(root: Path, like: Files) -> Files:
     """The files as git would store them now, ignored or not, if its index held `like`."""
-    present = [path for path in like if _is_file(root / path) and not _file_above(root, path)]
+    present = [path for path in like if is_file(root / path) and not _file_above(root, path)]
     with staging.private(root) as git:
         staging.put(git, {path: entry for path in present if (entry := like[path])})
         staging.add(git, present)
@@ -54,8 +54,8 @@ def in_the_way(root: Path, wanted: Files) -> list[str]:
     for path in (path for path, entry in wanted.items() if entry):
         if above := _file_above(root, path):
             found.add(above)
-        elif not _is_file(root / path):
-            inside = (it for it in (root / path).rglob("*") if _is_file(it))
+        elif not is_file(root / path):
+            inside = (it for it in (root / path).rglob("*") if is_file(it))
             found.update(it.relative_to(root).as_posix() for it in inside)
     return sorted(found - {path for path, entry in wanted.items() if not entry})
 
@@ -107,10 +107,11 @@ def _prune(root: Path, path: str) -> None:
             (root / folder).rmdir()
 
 
-def _is_file(path: Path) -> bool:
+def is_file(path: Path) -> bool:
+    """As git sees it: a link is a file, wherever it leads."""
     return path.is_symlink() or path.is_file()
 
 
 def _file_above(root: Path, path: str) -> str | None:
     *folders, _ = litter.prefixes(path)
-    return next((folder for folder in folders if _is_file(root / folder)), None)
+    return next((folder for folder in folders if is_file(root / folder)), None)

@@ -69,10 +69,8 @@ def _branch(repo: Repo, old: str, tip: str, taken: Collection[str]) -> str:
     free = naming.free_branch(repo, old, taken)
     if free == old or old in taken:
         return free
-    own = f"{old.casefold()}/"
     for name, commit, local in branches.tips(repo.git):
-        theirs = f"{name.casefold()}/"
-        clashes = own.startswith(theirs) or theirs.startswith(own)
+        clashes = naming.clash(old, name)
         if clashes and (local or name != old or not refs.is_ancestor(repo.git, commit, tip)):
             return free
     return old

@@ -15,7 +15,7 @@ from flow.git.repo import Repo
 from flow.git.run import Git
 from flow.git.survey import Lines
 from flow.model import Progress
-from flow.worktrees import litter
+from flow.worktrees import litter, overlay
 from flow.worktrees.measure import Size
 from flow.worktrees.registry import Worktree
 
@@ -93,7 +93,7 @@ def _uncommitted(worktree: Worktree, base: str) -> tuple[list[str], Lines]:
         others = [
             path
             for path in changed
-            if path[-1] != "/" and status[path] in ("??", "D ") and _is_file(root / path)
+            if path[-1] != "/" and status[path] in ("??", "D ") and overlay.is_file(root / path)
         ]
         with contextlib.ExitStack() as stack:
             if others:
@@ -101,10 +101,6 @@ def _uncommitted(worktree: Worktree, base: str) -> tuple[list[str], Lines]:
                 staging.add(git, others)
             lines = survey.lines_on_disk(git, base, changed if len(changed) <= _MOST_PATHS else ())
     return changed, {path: lines[path] for path in changed if path in lines}
-
-
-def _is_file(path: Path) -> bool:
-    return path.is_symlink() or path.is_file()
 
 
 @contextlib.contextmanager

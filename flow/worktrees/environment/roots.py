@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flow.store.lenient import read
-from flow.worktrees.environment import interpreter
+from flow.worktrees.environment import dists, interpreter
 from flow.worktrees.environment.interpreter import Python
 from flow.worktrees.environment.target import Target
 
@@ -61,7 +61,7 @@ def _copies(target: Target, python: Python, folders: Sequence[Path]) -> Iterator
     for folder in folders:
         if name := _project_name(target.checkout / folder):
             for info in python.glob("*.dist-info"):
-                if info not in editable and _normal(info.name.partition("-")[0]) == name:
+                if info not in editable and dists.normal(info.name.partition("-")[0]) == name:
                     yield info, folder
 
 
@@ -72,12 +72,8 @@ def _project_name(folder: Path) -> str | None:
             r"(?ms)^\[(?:project|tool\.poetry|metadata)\](.*?)(?:^\[|\Z)|\bsetup(\(.*)", text
         )
         if table and (name := _NAME.search(table[1] or table[2] or "")):
-            return _normal(name[1])
+            return dists.normal(name[1])
     return None
-
-
-def _normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "_", name).lower()
 
 
 def _root_of(name: str, project: Path, target: Target) -> Path | None:
