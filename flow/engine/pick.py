@@ -4,31 +4,23 @@ The order is: the record, which is the intent; the worktree and branch; `mode`, 
 `state`; and last the pending file is deleted. Each can be done again after a crash.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from flow import config, lookup, states, text
+from flow import config, lookup, states
 from flow.config import Config
-from flow.engine import clarify, locate, plan, suite
+from flow.engine import clarify, locate, outset, plan, suite
 from flow.engine.flow import Flow
 from flow.engine.ui import Ui
 from flow.errors import FlowError, Refused, UsageError
-from flow.git import refs, remotes
+from flow.git import refs
 from flow.git.repo import Repo, require_commits, require_identity, require_version
-from flow.git.run import Git, GitError
-from flow.github import place
+from flow.git.run import Git
 from flow.store import files, locks, pending, records, schema
 from flow.store.folder import Context, read_text
 from flow.store.pending import Pending
 from flow.store.records import Options, Record
 from flow.worktrees import create, environment, naming, neighbours, registry, snapshot
-
-
-@dataclass(frozen=True)
-class _Start:
-    base_branch: str
-    commit: str
-    uncommitted: bool = False
 
 
 def preflight(repo: Repo, options: Options) -> None:
@@ -67,7 +59,7 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     context, options = clarify.context_of(bug, request.issue), request.flags
     if settings.agent.test_first:  # fixed now, since it cannot begin once there is a fix
         options = replace(options, test_first=True)
-    fetched = _fetched_trunk(repo, settings, ui, request)  # slow, so other picks do not wait
+    fetched = outset.fetched_trunk(repo, settings, ui, request)  # slow, so other picks do not wait
     with locks.wait(repo.control / "pick.lock"):
         others = records.open_records(repo)
         for other in others:
@@ -79,7 +71,7 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
                 ui.progress.notice(f"{other.branch} has this bug already, and is taken up.")
                 return Flow(repo, settings, other, ui)
         first = not (repo.control / "flows").exists()
-        start = _start(repo, settings, ui, request, fetched)
+        start = outset.choose(repo, settings, ui, request, fetched)
         branch = _branch(repo, options, context, [other.branch for other in others])
         taken = [Path(other.path) for other in others]
         path = repo.checkout if options.here else naming.place(repo, settings, branch, taken)
@@ -165,76 +157,6 @@ def _set_aside_old_folder(flow: Flow) -> None:
         if path != pending.path(flow.root) and path.is_file():
             files.write(flow.home / "found" / path.name, read_text(path) or "")
             path.unlink()
-
-
-def _from_trunk(request: Pending) -> bool:
-    options = request.flags
-    return bool(request.issue) and not (options.base or options.here or options.dirty)
-
-
-def _fetched_trunk(repo: Repo, settings: Config, ui: Ui, request: Pending) -> str | None:
-    """An issue is about the code that everyone has. The user's own trunk is left where it is."""
-    if not _from_trunk(request) or records.load(repo, request.id):
-        return None
-    if not (remote := place.fetch_remote(repo, settings)):
-        return None
-    trunk = config.trunk(repo, settings)
-    ui.progress.step(f"Fetching {trunk} from {remote}")
-    try:
-        tip = remotes.fetch_branch(repo.git, remote, trunk)
-    except GitError as error:
-        ui.progress.notice(
-            f"Could not fetch {trunk} from {remote}, so the flow starts from your own {trunk}, "
-            f"which may be out of date: {text.one_line(error.said)}"
-        )
-        return None
-    if (own := refs.branch_tip(repo.git, trunk)) and (
-        ahead := refs.count_commits(repo.git, tip, own)
-    ):
-        ui.progress.notice(
-            f"The flow starts from {remote}/{trunk}, without {text.count(ahead, 'commit')} of your "
-            f"{trunk}. `--base {trunk}` would start it from yours."
-        )
-    return tip
-
-
-def _start(repo: Repo, settings: Config, ui: Ui, request: Pending, fetched: str | None) -> _Start:
-    options, git = request.flags, Git(repo.checkout)
-    if options.here:
-        meta = registry.at(repo, repo.checkout).meta
-        inherited = meta.base_branch if meta else None
-    elif _from_trunk(request):
-        inherited = config.trunk(repo, settings)
-    else:
-        inherited = refs.current_branch(git)
-    known = inherited and refs.branch_tip(git, inherited)
-    base_branch = options.base or (inherited if known else None) or config.trunk(repo, settings)
-    if not (inherited or options.base or options.here or options.dirty):
-        ui.progress.notice(
-            f"HEAD is detached, so the flow starts from {base_branch}. "
-            "--dirty would start it from this checkout as it is."
-        )
-    if not fetched and (behind := refs.behind_upstream(git, base_branch)):
-        ui.progress.notice(
-            f"{base_branch} is {text.count(behind, 'commit')} behind its upstream: "
-            "the bug may be fixed there already."
-        )
-    if (options.here or options.dirty) and (head := refs.resolve(git, "HEAD")):
-        tree = snapshot.take(repo.checkout, head).tree
-        if tree == refs.tree_of(git, head):
-            return _Start(base_branch, head)
-        commit = refs.private_commit(git, tree, "Uncommitted work, as the flow found it", head)
-        refs.set_ref(git, f"{refs.OURS}/start/{request.id}", commit)
-        return _Start(base_branch, commit, uncommitted=True)
-    if not (tip := fetched or refs.branch_tip(git, base_branch)):
-        message = f"The branch {base_branch} has no commits. Name another with --base."
-        raise FlowError("unknown_branch", message)
-    has_files = not repo.bare or repo.checkout != repo.main
-    if has_files and (left := snapshot.uncommitted(repo.checkout)):
-        ui.progress.notice(
-            f"Uncommitted files stay behind: {text.some(left)}. --dirty would take them along."
-        )
-    return _Start(base_branch, tip)
 
 
 def _branch(repo: Repo, options: Options, context: Context, taken: list[str]) -> str:
