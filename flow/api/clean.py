@@ -61,7 +61,7 @@ def _reason_to_keep(
         return "other branches merge into it"
     if remove.is_begun(call.repo, worktree):
         return None
-    work = unlanded.in_files(worktree) or unlanded.in_commits(call.repo, worktree, target)
+    work = unlanded.of_any_kind(call.repo, worktree, target)
     return work and f"it has {work}"
 
 

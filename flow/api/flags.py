@@ -100,10 +100,10 @@ def onto_flow(flow: Flow, flags: Flags) -> None:
         raise UsageError("usage", "It is too late for --test-first: work on the fix has begun.")
     if options != old.options:
         same_proof = all(getattr(options, name) == getattr(old.options, name) for name in _PROOF)
-        due = "implement" if options.patch not in (None, old.options.patch) else old.due
+        new_patch = options.patch not in (None, old.options.patch)
         # In one write, or a crash would leave a verdict beside options that it was not made with.
-        lapsed = {} if same_proof else {"proof": None, "accepted": None}
-        flow.update(options=options, due=due, **lapsed)
+        lapsed = {} if same_proof and not new_patch else {"proof": None, "accepted": None}
+        flow.update(options=options, due="implement" if new_patch else old.due, **lapsed)
     if flags.mode:
         flow.update(mode=flags.mode)
         if flow.present:

@@ -69,7 +69,7 @@ def _at_risk(call: Call, worktree: Worktree) -> str | None:
     if worktree.missing or not worktree.meta or remove.is_begun(call.repo, worktree):
         return None  # the branch is kept, the removal is refused, or the work is saved already
     target = which.merge_target(call, worktree)
-    return unlanded.in_files(worktree) or unlanded.in_commits(call.repo, worktree, target)
+    return unlanded.of_any_kind(call.repo, worktree, target)
 
 
 def _abandon(call: Call, record: Record) -> Result:

@@ -81,7 +81,7 @@ def _offer_reproduction(repo: Repo, settings: Config, person: Person, request: P
     if not command or request.flags.repro_command:
         return request
     save(repo, settings, request)
-    question = f"Run this on the old code and on the fix, as part of the proof? {command}"
+    question = f"Run this on the old code and on the fix, as part of the proof? `{command}`"
     if person.choose(question, ["No", "Yes, run it"]) == "No":
         return request
     frozen = reproduction.freeze(repo, command, repo.checkout / (request.flags.dir or ""))

@@ -55,7 +55,8 @@ def _release(flow: Flow, worktree: registry.Worktree, *, keep_branch: bool) -> N
     if flow.record.own_worktree and worktree.meta:
         flow.progress.step("Removing the worktree")
         saved = remove.remove(flow.repo, worktree, keep_branch=keep_branch)
-        flow.progress.notice(f"To get the worktree back: {shlex.join(saved.undo)}")
+        if flow.record.saved or (saved.archive / "files").exists():  # it held more than the fix
+            flow.progress.notice(f"To get the worktree back: {shlex.join(saved.undo)}")
         return
     if flow.present:
         shutil.rmtree(flow.folder.path, ignore_errors=True)

@@ -17,7 +17,7 @@ from flow.git import refs
 from flow.git.repo import Repo, require_commits, require_identity, require_version
 from flow.git.run import Git
 from flow.store import files, locks, pending, records, schema
-from flow.store.folder import Context, read_text
+from flow.store.folder import Context
 from flow.store.pending import Pending
 from flow.store.records import Options, Record
 from flow.worktrees import create, environment, naming, neighbours, registry, snapshot
@@ -155,7 +155,7 @@ def _set_aside_old_folder(flow: Flow) -> None:
     """A finished flow of another tool, or a folder that the branch tracks, is not this flow's."""
     for path in sorted(flow.folder.path.glob("*")):
         if path != pending.path(flow.root) and path.is_file():
-            files.write(flow.home / "found" / path.name, read_text(path) or "")
+            files.write(flow.home / "found" / path.name, path.read_bytes())
             path.unlink()
 
 

@@ -7,7 +7,7 @@ from flow.model import Bug
 _GLANCE = 64 * 1024  # far more text than it takes to find four words
 
 QUESTIONS = {
-    "summary": "What goes wrong? One sentence will do.",
+    "summary": "What goes wrong? Say it in a full sentence, which becomes the title.",
     "reproduction": "How can it be reproduced? Give the steps or a command.",
     "expected": "What should happen instead?",
 }

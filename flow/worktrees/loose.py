@@ -16,7 +16,11 @@ _INSTALLERS_MARKS = (".bin", ".package-lock.json", ".modules.yaml", ".yarn-integ
 def find(root: Path, tree: str) -> list[str]:
     """Files and links, relative to `root`, that are not in `tree`. No link is followed."""
     entries = staging.in_tree(Git(root), tree)
-    return sorted(_outside(root, entries, entries))
+    # A flow archives its own folder. A pending bug, or another tool's files, are not the flow's.
+    pattern = "pending.json" if lookup.flow_id(str(root)) else "**/*"
+    waiting = (path for path in (root / lookup.FOLDER).glob(pattern) if path.is_file())
+    names = (path.relative_to(root).as_posix() for path in waiting)
+    return sorted([*_outside(root, entries, entries), *(it for it in names if it not in entries)])
 
 
 def is_copy(path: Path, original: Path) -> bool:

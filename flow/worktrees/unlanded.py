@@ -4,8 +4,15 @@ from flow import text
 from flow.git import history, merging, refs
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
+from flow.store import pending
 from flow.worktrees import land, registry, snapshot
 from flow.worktrees.registry import Worktree
+
+
+def of_any_kind(repo: Repo, worktree: Worktree, target: str) -> str | None:
+    if pending.path(worktree.path).exists():
+        return "a pending bug report"
+    return in_files(worktree) or in_commits(repo, worktree, target)
 
 
 def in_files(worktree: Worktree) -> str | None:

@@ -150,6 +150,12 @@ def test_a_patch_is_the_single_attempt(project):
     result = project("--auto", BUG, "--patch", "../fix.diff", "--target", "a", "--target", "b")
     assert (result.ending, result.attempts) == ((0, "ready"), 1)
 
+    write(project.repo, {"notes.md": "A second patch\n"})
+    (project.folder / "more.diff").write_text(project.git("diff") + "\n")
+    project.git("reset", "--hard")
+    assert project("resume", "--patch", "../more.diff", "--finish", "merge").attempts == 2
+    assert (project.repo / "notes.md").read_text() == "A second patch\n"
+
 
 def test_work_on_a_detached_head_is_proven_and_kept(project):
     script = "git checkout -q --detach; git add -A; git commit -qm Mine; git clean -qfdx"

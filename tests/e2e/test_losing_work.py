@@ -174,3 +174,13 @@ def test_a_full_disk_stops_a_removal(project):
     assert failed.error["code"] == "write_failed" and "too large" in failed.error["message"]
     assert len(Path(one, "notes.txt").read_text()) == 200_000 and "one" in branches(project)
     assert project("restore").saves == []
+
+
+def test_a_bug_that_is_pending_in_a_worktree_is_work(project):
+    side = Path(project("new", "side").path)
+    assert project("pick", "double triples its only argument", cwd=side).exit_code == 15
+    assert project("clean").removed == []
+    assert project("rm", "side").error["code"] == "unlanded_work"
+    project("rm", "-f", "side")
+    back = project("restore", "side").path
+    assert project("status", cwd=back).summary == "double triples its only argument"
