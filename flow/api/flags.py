@@ -61,6 +61,7 @@ def _inside_checkout(call: Call, given: str) -> str:
 
 def _keep_patch(call: Call, path: Path) -> str:
     try:
+        files.require_small(path, "Commit a change that large, and use `prove`.", 64 << 20)
         patch = path.read_bytes()
     except OSError as error:
         message = f"Cannot read the patch {path}: {error.strerror}. Check its name."

@@ -24,7 +24,7 @@ def compose(flow: Flow) -> str:
         remarks=record.remarks,
         attempts=record.attempts,
         stat=diff.stat(flow.git, base, now.tree),
-        diff=diff.patch(flow.git, base, now.tree).decode(errors="replace"),
+        diff=diff.patch(flow.git, base, now.tree, largest="1m").decode(errors="replace"),
         proof=record.proof,
         stale=record.proof is not None and record.proof.snapshot != now.tree,
         job="tests" if flow.wants_tests else "fix" if record.frozen else "both",

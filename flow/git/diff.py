@@ -38,6 +38,7 @@ def stat(git: Git, old: str, new: str) -> Stat:
     return Stat(tuple(row[2] for row in rows), insertions, deletions)
 
 
-def patch(git: Git, old: str, new: str, *, binary: bool = False) -> bytes:
-    flags = ["-r", "--patch", "--no-color", *(["--binary"] if binary else [])]
-    return git.run("-c", "core.quotePath=false", "diff-tree", *flags, old, new)
+def patch(git: Git, old: str, new: str, *, largest: str = "512m") -> bytes:
+    """A file over the size `largest` is only named, as a binary one is."""
+    settings = ["-c", "core.quotePath=false", "-c", f"core.bigFileThreshold={largest}"]
+    return git.run(*settings, "diff-tree", "-r", "--patch", "--no-color", old, new)

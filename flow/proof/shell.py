@@ -11,7 +11,7 @@ _WALLS = {"docker", "docker-compose", "podman", "kubectl", "ssh", "vagrant", "to
 
 def commands(line: str) -> list[list[str]]:
     """The words of each simple command in `line`, without the variables set before it."""
-    lexer = shlex.shlex(line.replace("\n", " ; "), posix=True, punctuation_chars=True)
+    lexer = shlex.shlex(line.replace("\n", "\n ; "), posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     found: list[list[str]] = [[]]
     try:

@@ -118,3 +118,12 @@ def test_a_report_can_come_from_stdin_and_be_larger_than_an_argument(project):
     assert result.ending == (0, "ready")
     assert flow_file(result.path, "bug.md").read_text() == report
     assert len(project.brief(1).encode()) <= 24 * 1024
+
+
+def test_a_huge_patch_is_refused_and_a_huge_file_is_only_named_in_the_brief(project):
+    with (project.folder / "huge.diff").open("wb") as file:
+        file.truncate(65 << 20)
+    refused(project, "--auto", BUG, "--patch", "../huge.diff", code="bad_file", says=["64 MiB"])
+    project.implementing({"dump.txt": "a line\n" * 200_000})
+    brief = project("brief", BRANCH).brief
+    assert ("dump.txt" in brief, "a line\n" in brief) == (True, False)
