@@ -49,7 +49,8 @@ def test_everything_is_saved_first(site):
     assert {head, tip, stray} <= set(git(site.main, "rev-list", saved.ref).split())
     shown = [f"{saved.ref}:a.txt", f"{saved.ref}:new", f"{held.staged}:a.txt"]
     assert [git(site.main, "show", it) for it in shown] == ["edited", "n", "staged"]
-    assert sorted(it.name for it in kept.iterdir()) == [".env", "data", "nested", "notes.txt"]
+    names = [".bugfix-flow", ".env", "data", "nested", "notes.txt"]  # no flow archives that folder
+    assert sorted(it.name for it in kept.iterdir()) == names
     assert (kept / ".env").read_text() == "edited"
     assert git(kept / "nested", "show", "HEAD:inner") == "i"
     assert (site.repo.control / "events.jsonl").read_text().count("worktree.removed") == 1
