@@ -103,7 +103,7 @@ class _Inspection:
 
     def _red_beside_stubs(self, names: set[str]) -> bool:
         texts = {each.path: text for each in self._code if (text := stubs.stubbed(each))}
-        if not texts:
+        if not texts or not self._evidence.of("red"):  # the only red may be the reproduction
             return False
         files = {path: compose.store(self._git, text.encode()) for path, text in texts.items()}
         tree = compose.overlay(self._git, self._sides["red"], files)
