@@ -1,7 +1,6 @@
 """The user's settings with the project's laid over them, and the folders that are ours."""
 
 import os
-import tomllib
 from collections.abc import MutableMapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -148,6 +147,10 @@ def _read(path: Path, content: bytes | None = None) -> Tables:
     """The values that one file sets. An empty value sets nothing."""
     if content is None:
         content = _start_of(path) if path.is_file() else b""
+    if not content:
+        return {}
+    import tomllib
+
     try:
         if len(content) > LARGEST:
             raise ValueError(f"it is over the limit of {LARGEST >> 20} MiB")

@@ -1,29 +1,10 @@
 """The values that layers hand to each other. Those in a flow's record are a stored format."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 Severity = Literal["failed", "review", "note"]
 Verdict = Literal["proven", "review", "failed"]
-
-
-class Progress(Protocol):
-    """Where long work reports to. It is called from any thread, with untrusted text."""
-
-    def step(self, text: str, /) -> None:
-        """A new phase begins."""
-
-    def action(self, text: str, /) -> None:
-        """What the phase is doing now; the next call replaces it."""
-
-    def notice(self, text: str, /) -> None:
-        """Something that the user must get to read."""
-
-
-class Silent:
-    def step(self, text: str, /) -> None: ...
-    def action(self, text: str, /) -> None: ...
-    def notice(self, text: str, /) -> None: ...
 
 
 @dataclass(frozen=True)

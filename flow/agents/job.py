@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from flow import text
-from flow.model import Progress
 from flow.process.supervise import supervise, tail
+from flow.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from flow.api import start
 from flow.api.call import Call, Result, command
 from flow.api.flags import Flags
 from flow.git import fresh
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store import files
 from flow.store.records import Options
 

@@ -5,7 +5,7 @@ import time
 from flow import text
 from flow.backlog.board import Task
 from flow.engine.flow import Flow
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store.records import Record
 
 

@@ -15,8 +15,8 @@ from flow.engine import briefing, bystander, equip, suite
 from flow.engine.flow import Flow
 from flow.errors import AgentFailed, NeedsInput, UsageError
 from flow.git.repo import Repo
-from flow.model import Silent
 from flow.process import tree
+from flow.progress import Silent
 from flow.proof.prove import check_baseline
 from flow.store import files, records
 from flow.store.records import Attempt, Options, Remark

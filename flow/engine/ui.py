@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from flow.model import Progress, Silent
+from flow.progress import Progress, Silent
 
 
 class Person(Protocol):

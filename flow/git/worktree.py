@@ -62,7 +62,9 @@ def register(git: Git, path: Path, branch: str, lock_reason: str) -> None:
 
 
 def populate(git: Git) -> None:
-    git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
+    """With a worker for each core, unless the user has chosen a number."""
+    workers = f"checkout.workers={git.setting('checkout.workers') or 0}"
+    git.run("-c", workers, "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
 
 
 def populate_submodules(git: Git, jobs: int) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flow.errors import FlowError
 from flow.github.failures import GitHubError
 from flow.github.hub import Hub
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store.records import PullRequest
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flow import config
 from flow.git.repo import Repo
-from flow.model import Progress
+from flow.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ RECEIPT = ".bugfix-flow-files.json"
 
 
 @dataclass(frozen=True)
-class _Receipt:
+class Receipt:
     files: dict[str, list[str]]  # by name, the digests of what we may have left there
 
 
@@ -49,12 +49,12 @@ def write(folder: Path, wanted: Mapping[str, bytes]) -> bool:
         return False
     # Both versions are on the receipt until the end, so a run that is cut short can be repeated.
     both = {name: [each[name] for each in (ours, new) if name in each] for name in ours | new}
-    files.save(folder / RECEIPT, _Receipt(both))
+    files.save(folder / RECEIPT, Receipt(both))
     for name in ours.keys() - new.keys():
         _delete(folder, name)
     for name, content in wanted.items():
         files.write(folder / name, content)
-    files.save(folder / RECEIPT, _Receipt({name: [digest] for name, digest in new.items()}))
+    files.save(folder / RECEIPT, Receipt({name: [digest] for name, digest in new.items()}))
     return True
 
 
@@ -79,7 +79,7 @@ def _sort(folder: Path) -> tuple[dict[str, str], list[str]]:
             f"{folder} was not made by `bugfix-flow setup`, so it is left alone. "
             "Move it away, then run the command again.",
         )
-    receipt = files.load(folder / RECEIPT, _Receipt) or _Receipt({})
+    receipt = files.load(folder / RECEIPT, Receipt) or Receipt({})
     listed = [name for name in names if name in receipt.files and not (folder / name).is_symlink()]
     digests = {name: _digest((folder / name).read_bytes()) for name in listed}
     ours = {name: digest for name, digest in digests.items() if digest in receipt.files[name]}

@@ -11,7 +11,7 @@ from flow.git import branches, commits, history, merging, refs, staging, syncing
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store import files
 from flow.worktrees import naming, overlay, registry, snapshot
 from flow.worktrees.registry import Worktree

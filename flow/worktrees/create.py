@@ -18,14 +18,14 @@ from flow.git import branches, refs, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store import events, files, locks
 from flow.worktrees import hooks, naming, provision, registry
 from flow.worktrees.registry import Meta, Worktree
 
 
 @dataclass(frozen=True)
-class _Intent:
+class Intent:
     branch: str
     path: str
     start: str
@@ -65,7 +65,7 @@ def make(
             branch, path = choose()
             registry.ensure_ignored(repo, config)
             if not (admin := (begun := _begun(repo, branch, path))):
-                admin = _register(repo, _Intent(branch, str(path), start))
+                admin = _register(repo, Intent(branch, str(path), start))
                 # Taken before there is a `Meta`, or `recover` would think that we had died.
                 stack.enter_context(locks.wait(admin / registry.IN_USE))
                 meta = Meta(branch, base_branch, files.now(), start, stage="registered")
@@ -138,7 +138,7 @@ def _begun(repo: Repo, branch: str, path: Path) -> Path | None:
         return None
     if found.stage != "registered" or registry.admin_of(path) == admin:
         return registry.at(repo, path).admin
-    _unregister(repo, _Intent(branch, str(path), found.start), admin)
+    _unregister(repo, Intent(branch, str(path), found.start), admin)
     return None
 
 
@@ -147,7 +147,7 @@ def _entry(repo: Repo, path: Path) -> Path | None:
     return Path(admin) if admin else None
 
 
-def _register(repo: Repo, intent: _Intent) -> Path:
+def _register(repo: Repo, intent: Intent) -> Path:
     """Make the branch, and a locked worktree with no files."""
     path, branch = Path(intent.path), intent.branch
     if _entry(repo, path) or (os.path.lexists(path) and not _is_empty(path)):
@@ -174,7 +174,7 @@ def _register(repo: Repo, intent: _Intent) -> Path:
 
 
 def _undo_intent(repo: Repo) -> None:
-    if intent := files.load(repo.control / registry.CREATING, _Intent):
+    if intent := files.load(repo.control / registry.CREATING, Intent):
         entries = (lock.parent for lock in (repo.common / "worktrees").glob("*/locked"))
         admin = next((it for it in entries if _lock_reason(it) == intent.mark), None)
         if not (admin and (admin / registry.META).exists()):
@@ -186,7 +186,7 @@ def _lock_reason(admin: Path) -> str | None:
     return lookup.first_line(str(admin / "locked"))
 
 
-def _unregister(repo: Repo, intent: _Intent, admin: Path | None) -> None:
+def _unregister(repo: Repo, intent: Intent, admin: Path | None) -> None:
     """Undo a killed `worktree add`. Git cannot: it refuses, or dies on, such an entry."""
     git, path, branch = repo.git, Path(intent.path), intent.branch
     if admin:

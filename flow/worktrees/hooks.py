@@ -9,8 +9,8 @@ from typing import IO, Protocol, runtime_checkable
 
 from flow import text
 from flow.errors import HookFailed
-from flow.model import Progress
 from flow.process import spawn
+from flow.progress import Progress
 
 _LONGEST_LINE = 65536
 

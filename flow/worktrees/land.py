@@ -14,7 +14,7 @@ from flow.errors import HookFailed, MergeConflict, MergeFailed
 from flow.git import commits, merging, refs
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store import files, locks
 from flow.worktrees import forward, hooks, naming
 from flow.worktrees.registry import Worktree

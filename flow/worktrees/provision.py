@@ -12,7 +12,7 @@ from flow.git import refs, staging
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
-from flow.model import Progress
+from flow.progress import Progress
 from flow.worktrees import litter
 
 INCLUDE_FILE = ".worktreeinclude"

@@ -12,7 +12,7 @@ from flow.errors import HookFailed
 from flow.git import branches, refs, staging, switching
 from flow.git.repo import Repo
 from flow.git.run import Git
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store import events, files, locks
 from flow.worktrees import create, hooks, naming, overlay, provision, registry
 from flow.worktrees.archive import Manifest

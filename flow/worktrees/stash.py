@@ -13,7 +13,7 @@ from pathlib import Path
 from flow import text
 from flow.git import branches, refs
 from flow.git.repo import Repo
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store import files, locks
 
 _FOLDER = "stash-guards"

@@ -14,7 +14,7 @@ from flow.git import refs, staging, survey
 from flow.git.repo import Repo
 from flow.git.run import Git
 from flow.git.survey import Lines
-from flow.model import Progress
+from flow.progress import Progress
 from flow.worktrees import litter, overlay
 from flow.worktrees.measure import Size
 from flow.worktrees.registry import Worktree

@@ -11,8 +11,8 @@ from flow.errors import FlowError
 from flow.git import commits, refs, staging, stale, syncing
 from flow.git.repo import Repo, require_identity
 from flow.git.run import Git, GitError
-from flow.model import Progress
 from flow.process.spawn import Done
+from flow.progress import Progress
 from flow.store import events, files, locks
 from flow.worktrees import carry, litter, overlay, registry, snapshot
 from flow.worktrees.carry import Strategy, Sync

@@ -17,7 +17,7 @@ from flow.backlog.row import Row
 from flow.cli import task_table
 from flow.errors import AgentFailed
 from flow.git.repo import discover
-from flow.model import Silent
+from flow.progress import Silent
 from flow.store import records
 from tests.project import BUG, FIX, checked
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from flow.config import Config
 from flow.git.repo import Repo, discover
-from flow.model import Silent
+from flow.progress import Silent
 from flow.worktrees import commit, create, land, naming, snapshot
 from tests.support import git, make_repo
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from flow import config
 from flow.git.repo import Repo
-from flow.model import Progress
+from flow.progress import Progress
 from flow.worktrees import scratch
 from flow.worktrees.environment import chores, newcomers, npm, overlay, plan, uv
 from flow.worktrees.environment.chores import BuildFailed

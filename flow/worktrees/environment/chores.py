@@ -11,8 +11,8 @@ from pathlib import Path
 from flow import config, text
 from flow.errors import FlowError
 from flow.git.repo import Repo
-from flow.model import Progress
 from flow.process import spawn, supervise, tree
+from flow.progress import Progress
 from flow.store import locks
 
 # Names the lock that a run holds, so that a command inside that run does not wait for it.

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from flow.git import listing
-from flow.model import Progress
+from flow.progress import Progress
 from flow.worktrees.environment.target import Target
 
 LARGEST_DATA = 1 << 20

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store.lenient import read
 from flow.worktrees.environment.target import Target, hide
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from flow.errors import FlowError
 from flow.git import listing
 from flow.git.repo import Repo
-from flow.model import Progress
+from flow.progress import Progress
 from flow.worktrees.environment import interpreter, node, overlay
 from flow.worktrees.environment.interpreter import Python
 from flow.worktrees.environment.target import survey

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from flow.git import listing
-from flow.model import Progress
+from flow.progress import Progress
 from flow.store.digest import digest
 from flow.worktrees import products, scratch
 from flow.worktrees.environment import chores, fingerprint, overlay

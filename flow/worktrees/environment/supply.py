@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flow import config
 from flow.git import listing
-from flow.model import Progress
+from flow.progress import Progress
 from flow.worktrees import scratch
 from flow.worktrees.environment import generated, interpreter, node, plan, python, uv
 from flow.worktrees.environment.plan import Plan
