@@ -8,9 +8,11 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import click
+
+from flow import text
 
 # People copy commands, so one stays whole: in backticks, or from a colon to the end of the line.
 _COMMAND = r"(?:Next|Then): .*|(?<=: )(?:bugfix-flow|git|cd) .*|(?<=\bwith: ).*"
@@ -64,6 +66,14 @@ def echo(words: str, *, err: bool = False) -> None:
 
 def say(words: str, label: str = "", *, err: bool = False, hang: int = 2) -> None:
     echo(wrap(words, columns(err=err), label, hang), err=err)
+
+
+def fields(values: Mapping[str, object], whole: Collection[str] = ()) -> None:
+    """A value a line, but for any that is None. Those in `whole` must survive being copied."""
+    for label, value in values.items():
+        if value is not None:
+            room = None if label in whole else columns()
+            echo(wrap(text.plain(str(value)), room, click.style(f"{label:12} ", dim=True)))
 
 
 def table(rows: Sequence[Mapping[str, str]], *, cut: str = "", aside: Sequence[str] = ()) -> None:

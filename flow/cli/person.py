@@ -44,12 +44,7 @@ class Terminal:
     def _answer(self, question: "Question") -> str:
         try:
             return str(question.unsafe_ask())
-        except (
-            KeyboardInterrupt,
-            EOFError,
-            OSError,
-            termios.error,
-        ):  # Ctrl-C, or a closed terminal
+        except (KeyboardInterrupt, EOFError, OSError, termios.error):  # or a closed terminal
             raise Paused from None
 
 
@@ -57,7 +52,6 @@ def _streams() -> dict[str, Any]:
     """Prompts go to stderr, so that stdout can be redirected."""
     from prompt_toolkit.output import create_output
 
-    os.environ.setdefault(
-        "PROMPT_TOOLKIT_NO_CPR", "1"
-    )  # not every terminal answers, and we need not know
+    # Not every terminal says where its cursor is, and we need not know.
+    os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
     return {"output": create_output(sys.stderr)}

@@ -74,9 +74,7 @@ def _piped_status(result: Result) -> None:
         "Worktree": result["path"] + " (the folder is missing)" * result["missing"],
         "Warning": operation and f"A {operation} is unfinished in the worktree.",
     }
-    for label, value in fields.items():
-        if value is not None:
-            click.echo(text.plain(f"{label:12} {value}"))
+    layout.fields(fields)
     if step := result["next"]:
         click.echo(text.plain(f"\n{step['why']}\nNext: {shlex.join(step['command'])}"))
 

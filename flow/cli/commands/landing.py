@@ -105,10 +105,15 @@ def _saves(result: Result) -> None:
     if not (saves := result["saves"]):
         click.echo("Nothing has been removed or abandoned.")
         return
-    width = max(len(save["name"]) for save in saves)
-    for save in saves:
-        note = f"  abandoned: {save['summary']}" if save["summary"] else ""
-        note += "  (what an interrupted removal left)" * save["partial"]
-        line = f"{save['name']:{width}}  {save['saved_at']}  {save['branch']}"
-        layout.say(text.plain(line) + (f"  {text.one_line(note)}" if note else ""))
+    rows = [
+        {
+            "Name": text.plain(save["name"]),
+            "Saved": save["saved_at"],
+            "Branch": text.plain(save["branch"] or ""),
+            "Abandoned": text.one_line(save["summary"] or "", 60),
+            "Note": "left by an interrupted removal" * save["partial"],
+        }
+        for save in saves
+    ]
+    layout.table(rows, aside=("Note", "Abandoned", "Branch", "Saved"))
     layout.say("Bring one back with `bugfix-flow restore NAME`. A branch stands for its newest.")

@@ -6,7 +6,7 @@ import click
 
 from flow.api.call import Result
 from flow.cli import views
-from flow.cli.commands.start import proof_flags
+from flow.cli.options import proof_flags
 from flow.cli.session import Session, pass_session
 
 

@@ -1,128 +1,18 @@
-"""start, pick and resume, and the flags that they share."""
+"""start, pick and resume."""
 
-import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
 from flow.api.call import Result
+from flow.cli.options import flags_of, flow_flags, new_bug, report_of
 from flow.cli.session import Session, pass_session
-
-if TYPE_CHECKING:
-    from flow.api.flags import Flags
-    from flow.api.start import Report
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-_POSITIVE = click.FloatRange(0, 10**9, min_open=True)
-
-
-def _option(name: str, metavar: str | None, description: str, **more: Any) -> Callable[[F], F]:
-    kind = {"metavar": metavar} if metavar else {"is_flag": True, "default": None}
-    return click.option(name, help=description, **kind, **more)
-
-
-def _all(*decorators: Callable[[F], F]) -> Callable[[F], F]:
-    def decorate(function: F) -> F:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return decorate
-
-
-mode_flags: Callable[[Any], Any] = _all(
-    _option("--auto", None, "Never ask; go on until the fix is ready or blocked."),
-    _option("--manual", None, "Stop before each step. This is the default."),
-)
-
-proof_flags: Callable[[Any], Any] = _all(
-    _option("--test", "CMD", "The test command, if not the configured or detected one."),
-    _option("--repro-command", "CMD", "Your own reproduction. The fix must change what it does."),
-    _option(
-        "--scope",
-        "full|changed",
-        "Run the whole suite, or only the tests of what changed.",
-        type=click.Choice(["full", "changed"]),
-    ),
-    _option("--dir", "PATH", "The folder that the test command runs in."),
-)
-
-flow_flags: Callable[[Any], Any] = _all(
-    mode_flags,
-    _option("--reproduction", "TEXT", "How to see the bug."),
-    _option("--expected", "TEXT", "What should happen instead."),
-    _option("--target", "TEXT", "Something that the fix must achieve. Repeatable.", multiple=True),
-    proof_flags,
-    _option("--agent", "NAME|CMD", "claude, codex, or any agent's command line."),
-    _option("--patch", "FILE", "Apply this diff as the single attempt."),
-    _option("--test-first", None, "Have one run write the tests, and another the fix."),
-    _option("--attempts", "N", "Attempts before the flow stops (3).", type=click.IntRange(1)),
-    _option("--budget", "USD", "The limit on what the flow's agent runs cost.", type=_POSITIVE),
-    _option(
-        "--timeout",
-        "SECONDS",
-        "The limit on one agent run (1800).",
-        type=_POSITIVE,
-    ),
-    _option("--base", "BRANCH", "The branch to start from and merge into."),
-    _option("--branch", "NAME", "The new branch's name."),
-    _option("--dirty", None, "Take the uncommitted files along as the base."),
-    _option("--here", None, "Use this linked worktree instead of making one."),
-    _option(
-        "--finish",
-        "merge|pr|keep|apply",
-        "Finish this way once the fix is ready.",
-        type=click.Choice(["merge", "pr", "keep", "apply"]),
-    ),
-)
 
 _answer = click.option("--answer", metavar="TEXT", help="Answer the next question. Empty skips it.")
 
-_new_bug: Callable[[Any], Any] = _all(
-    click.argument("bug", nargs=-1, metavar="[BUG]"),
-    _option("--file", "PATH", "Read the report from a file."),
-    _option("--overwrite", None, "Replace the bug that is pending in this checkout."),
-    flow_flags,
-)
-
-
-def mode_of(auto: bool | None, manual: bool | None) -> str | None:
-    if auto and manual:
-        raise click.UsageError("Give --auto or --manual, not both")
-    return "auto" if auto else "manual" if manual else None
-
-
-def flags(
-    auto: bool | None,
-    manual: bool | None,
-    reproduction: str | None,
-    expected: str | None,
-    target: tuple[str, ...],
-    **options: Any,
-) -> "Flags":
-    from flow.api.flags import Flags
-    from flow.store.records import Options
-
-    return Flags(mode_of(auto, manual), reproduction, expected, target, Options(**options))
-
-
-def _report(bug: tuple[str, ...], file: str | None) -> "Report":
-    from flow.api.start import Report
-
-    if len(bug) > 1:
-        raise click.UsageError("BUG is one argument: put quotes around it")
-    if bool(bug) == (file is not None):
-        raise click.UsageError("Give the bug once: as text, as - for stdin, or with --file")
-    if file == "-" or bug == ("-",):
-        return Report(stream=sys.stdin.buffer)
-    return Report(text=bug[0]) if file is None else Report(file=Path(file))
-
 
 @click.command()
-@_new_bug
+@new_bug
 @pass_session
 def start(
     session: Session,
@@ -139,11 +29,13 @@ def start(
     """
     from flow.api import start as api
 
-    return api.start(session.call(), _report(bug, file), flags(**given), overwrite=bool(overwrite))
+    return api.start(
+        session.call(), report_of(bug, file), flags_of(**given), overwrite=bool(overwrite)
+    )
 
 
 @click.command()
-@_new_bug
+@new_bug
 @click.option("--resume", is_flag=True, help="Pick the bug that is pending in this checkout.")
 @_answer
 @pass_session
@@ -165,11 +57,11 @@ def pick(
 
     if not resume and answer is None:
         return api.pick(
-            session.call(), _report(bug, file), flags(**given), overwrite=bool(overwrite)
+            session.call(), report_of(bug, file), flags_of(**given), overwrite=bool(overwrite)
         )
     if bug or file:
         raise click.UsageError("--resume and --answer are for the pending bug, not a new one")
-    return api.pick_pending(session.call(), flags(**given), answer=answer)
+    return api.pick_pending(session.call(), flags_of(**given), answer=answer)
 
 
 @click.command()
@@ -192,4 +84,4 @@ def resume(
         raise click.UsageError("--cancel discards a pending bug. To end a flow, use `abandon`")
     if cancel:
         return api.cancel(session.call())
-    return api.resume(session.call(), name, flags(**given), answer=answer)
+    return api.resume(session.call(), name, flags_of(**given), answer=answer)

@@ -4,7 +4,7 @@ import click
 
 from flow.api.call import Result
 from flow.cli import views
-from flow.cli.commands.start import mode_flags, mode_of
+from flow.cli.options import mode_flags, mode_of
 from flow.cli.session import Session, pass_session
 
 _name = click.argument("name", required=False)

@@ -2,10 +2,8 @@
 
 import json
 import shlex
-import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -14,10 +12,8 @@ from flow.api.call import Result
 from flow.backlog.board import STATUSES, Status
 from flow.cli import layout
 from flow.cli.commands.task_run import run
+from flow.cli.options import report_of
 from flow.cli.session import Session, pass_session
-
-if TYPE_CHECKING:
-    from flow.api.reports import Report
 
 _id: Callable[[Any], Any] = click.argument("task_id", metavar="ID", type=click.IntRange(1, 10**18))
 _STATUS = click.Choice(STATUSES, case_sensitive=False)
@@ -51,7 +47,7 @@ def add(session: Session, bug: tuple[str, ...], file: str | None, subject: str |
         did = "Added" if result["added"] else "Already on the board as"
         layout.say(text.plain(f"{did} task {result['task']['id']}: {result['task']['subject']}"))
 
-    return api.add(session.call(view), _report(bug, file), subject)
+    return api.add(session.call(view), report_of(bug, file), subject)
 
 
 @task.command("import")
@@ -124,7 +120,7 @@ def edit(
         return api.edit(call, task_id, subject=subject, to=status)
     from flow.api import task_add
 
-    given = _report(() if report is None else (report,), file)
+    given = report_of(() if report is None else (report,), file)
     return task_add.rewrite(call, task_id, given, subject=subject, to=status)
 
 
@@ -147,18 +143,6 @@ def unbind(session: Session, task_id: int) -> Result:
     from flow.api import tasks as api
 
     return api.unbind(session.call(_fields), task_id)
-
-
-def _report(bug: tuple[str, ...], file: str | None) -> "Report":
-    from flow.api.reports import Report
-
-    if len(bug) > 1:
-        raise click.UsageError("BUG is one argument: put quotes around it")
-    if bool(bug) == (file is not None):
-        raise click.UsageError("Give the report once: as text, as - for stdin, or with --file")
-    if file == "-" or bug == ("-",):
-        return Report(stream=sys.stdin.buffer)
-    return Report(text=bug[0]) if file is None else Report(file=Path(file))
 
 
 def _table(result: Result) -> None:
@@ -189,7 +173,4 @@ def _fields(result: Result) -> None:
         "Worktree": row["path"],
         "Next": row["next"] and shlex.join(row["next"]["command"]),
     }
-    for label, value in fields.items():
-        if value:
-            room = None if label in ("Worktree", "Next") else layout.columns()
-            layout.echo(layout.wrap(text.plain(value), room, click.style(f"{label:10} ", dim=True)))
+    layout.fields({label: value or None for label, value in fields.items()}, ("Worktree", "Next"))
