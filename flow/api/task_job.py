@@ -1,7 +1,6 @@
 """One claimed task, taken as far as it goes without a person."""
 
 import contextlib
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,8 +16,7 @@ from flow.engine.flow import Flow
 from flow.errors import NeedsInput
 from flow.intake import gaps
 from flow.proof.prove import check_baseline
-from flow.store import locks, records
-from flow.store.pending import Pending
+from flow.store import records
 
 
 def drive(call: Call, row: Row, given: Flags, folder: str, *, named: bool) -> None:
@@ -76,26 +74,11 @@ def _new_flow(call: Call, task: Task, given: Flags, folder: str) -> Iterator[Flo
 
     # The id comes first, so that whoever follows a crash finds this flow and makes no other.
     board.update(call.repo, task.id, started, "task.started")
-    with contextlib.ExitStack() as stack:
-        with locks.wait(call.repo.control / "locks" / f"report-{_likeness(request)}"):
-            flow = stack.enter_context(find.driving(call, _intend(call, request)))
-            pick.complete(flow)
+    intended = pick.intend(call.repo, call.config, call.ui, request, by_report=False)
+    with find.driving(call, intended) as flow:
+        pick.complete(flow)
         found = flow.record
-        if found.id != request.id:
+        if found.id != request.id:  # an issue has one flow, whoever began it
             board.update(call.repo, task.id, lambda now: replace(now, flow=found.id))
         board.event(call.repo, "task.worktree_bound", task, flow=found.id, branch=found.branch)
         yield flow
-
-
-def _likeness(request: Pending) -> str:
-    return hashlib.sha256(ascii(request.summary).encode()).hexdigest()[:12]
-
-
-def _intend(call: Call, request: Pending) -> Flow:
-    """`intend` hands back any half-made flow for the same report, which may be another task's."""
-    while (flow := pick.intend(call.repo, call.config, call.ui, request)).record.id != request.id:
-        if request.issue:  # an issue has one flow, whoever began it
-            break
-        with flow.held():
-            pick.complete(flow)
-    return flow

@@ -49,11 +49,13 @@ def preflight(repo: Repo, options: Options) -> None:
         )
 
 
-def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
+def intend(
+    repo: Repo, settings: Config, ui: Ui, request: Pending, *, by_report: bool = True
+) -> Flow:
     """Choose the branch and the folder, and record them.
 
-    An intent that exists is taken up, and so are the issue's open flow and a killed start of the
-    same bug, whose ids are their own.
+    An intent that exists is taken up. So is the issue's open flow and, with `by_report`, a killed
+    start of the same bug, whose ids are their own.
     """
     bug = clarify.bug_of(request)
     context, options = clarify.context_of(bug, request.issue), request.flags
@@ -63,7 +65,7 @@ def intend(repo: Repo, settings: Config, ui: Ui, request: Pending) -> Flow:
     with locks.wait(repo.control / "pick.lock"):
         others = records.open_records(repo)
         for other in others:
-            repeated = (other.context, other.options) == (context, options)
+            repeated = by_report and (other.context, other.options) == (context, options)
             same_issue = request.issue and locate.issue_url(other) == request.issue.url
             if other.id == request.id or same_issue:
                 return Flow(repo, settings, other, ui)
