@@ -1,5 +1,6 @@
 """Manual mode's stops, for a person at a terminal."""
 
+from flow import text
 from flow.engine import implement, plan, propose, verify
 from flow.engine.flow import Flow
 from flow.engine.ui import Person
@@ -34,6 +35,8 @@ def stop_at(flow: Flow, person: Person, step: plan.Step, now: plan.Situation) ->
     if step == "ready":
         choices = [label for label in choices if _is_possible(flow, _ENDINGS[label])]
         choices.sort(key=lambda label: _ENDINGS[label] != plan.likely_ending(flow.record))
+    if now.changed:
+        question = f"{question} {_size(flow, now)}"
     judged = now.proof is not None
     choices = [
         *choices,
@@ -58,6 +61,11 @@ def stop_at(flow: Flow, person: Person, step: plan.Step, now: plan.Situation) ->
     else:
         return _ENDINGS.get(choice, "go")
     return None
+
+
+def _size(flow: Flow, now: plan.Situation) -> str:
+    stat = diff.stat(flow.git, now.base, now.snapshot)
+    return f"(+{stat.insertions} -{stat.deletions} in {text.some(stat.files)})"
 
 
 def _is_possible(flow: Flow, ending: Ending) -> bool:

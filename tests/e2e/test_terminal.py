@@ -72,7 +72,7 @@ def test_a_clarification_is_paused_and_resumed_and_the_gates_lead_to_a_merge(pro
 
     screen = terminal(project, "resume")
     choose(screen, "Verify the change?")
-    choose(screen, "The fix is ready.")
+    choose(screen, "The fix is ready. (+9 -1 in calc.py, test_add.py)")
     screen.expect_exact("Merged")
     assert exit_code(screen) == 0
     assert (project.repo / "calc.py").read_text() == FIXED
