@@ -4,7 +4,7 @@ import contextlib
 from concurrent.futures import Future
 from typing import cast
 
-from flow.engine import close, finish, gates, implement, pick, plan, verify
+from flow.engine import close, finish, gates, implement, pick, plan, propose, verify
 from flow.engine.flow import Flow
 from flow.store.records import Ending
 
@@ -93,6 +93,8 @@ class _Driver:
             pick.complete(flow)
         elif step == "implement":
             agent = implement.agent_for(flow.repo, flow.config, flow.record.options)
+            if flow.record.options.finish == "pr" and not self.baseline:
+                propose.warn_if_unable(flow)
             self.baseline = self.baseline or self.stack.enter_context(implement.baseline(flow))
             self.has_tried, self.verifies = True, 0
             implement.by_agent(flow, agent, self.baseline)

@@ -50,21 +50,35 @@ def issue_name(flow: Flow) -> str | None:
     return f"#{number}"
 
 
-def route(flow: Flow, base: str, fallback: str) -> Route:
-    """`fallback` is the target if the base branch is gone, here and on GitHub."""
-    hub, branch = connect(flow.repo, flow.config), flow.record.branch
+def warn_if_unable(flow: Flow) -> None:
+    """Say now what would stop the pull request, before an agent spends its time."""
+    try:
+        _connected(flow)
+    except FlowError as error:
+        flow.progress.notice(f"The fix will wait for you once it is ready. {error.message}")
+
+
+def _connected(flow: Flow) -> tuple[Hub, str, str]:
+    """With the remote that has the base branch, and the one that takes the push."""
+    hub = connect(flow.repo, flow.config)
     if not (hub.source and hub.source.remote and hub.push and hub.push.remote):
         message = "There is no remote to push to. Add one with `git remote add origin URL`."
         raise FlowError("no_github", message)
     if not hub.token:
         raise FlowError("github_auth", f"A pull request needs a token. {failures.SET_TOKEN}.")
+    return hub, hub.source.remote, hub.push.remote
+
+
+def route(flow: Flow, base: str, fallback: str) -> Route:
+    """`fallback` is the target if the base branch is gone, here and on GitHub."""
+    (hub, source, remote), branch = _connected(flow), flow.record.branch
     flow.progress.step(f"Checking {hub.full_name}")
     pulls.existing(hub, branch)  # shows that the token works, and sees the repository
-    target, tip = _target(flow, hub, hub.source.remote, fallback)
-    theirs = push.tip(flow.git, hub.push.remote, branch, _login(hub))
+    target, tip = _target(flow, hub, source, fallback)
+    theirs = push.tip(flow.git, remote, branch, _login(hub))
     ours = theirs and refs.resolve(flow.git, theirs) and refs.is_ancestor(flow.git, theirs, "HEAD")
     pushed = theirs if ours and theirs and not refs.is_ancestor(flow.git, theirs, base) else None
-    return Route(hub, hub.push.remote, target, refs.count_commits(flow.git, tip, base), pushed)
+    return Route(hub, remote, target, refs.count_commits(flow.git, tip, base), pushed)
 
 
 def _target(flow: Flow, hub: Hub, remote: str, fallback: str) -> tuple[str, str]:

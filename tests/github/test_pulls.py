@@ -48,6 +48,14 @@ def test_an_issue_becomes_one_pull_request_though_github_answers_502(project, gi
     assert pull["html_url"] in capsys.readouterr().out
 
 
+def test_a_missing_token_is_named_before_the_agent_runs(project, github, monkeypatch):
+    monkeypatch.delenv("GH_TOKEN")
+    agent = project.agent((FIX, f"cp {project.folder}/stderr {project.folder}/said"))
+    done = project("--auto", BUG, "--agent", agent, "--finish", "pr")
+    assert "Set GH_TOKEN" in (project.folder / "said").read_text()
+    assert (done.state, done.error["code"]) == ("ready", "github_auth")
+
+
 def die_after_posting(project, github):
     class Killed(BaseException):
         pass
