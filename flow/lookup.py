@@ -8,6 +8,7 @@ import os
 FOLDER = ".bugfix-flow"
 CONTROL = "bugfix-flow"
 POINTER = "bugfix-flow-id"  # in a worktree's git folder: the name of its flow's record
+LARGEST_NOTES = 1 << 20
 
 
 def first_line(path: str) -> str | None:

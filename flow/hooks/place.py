@@ -18,11 +18,11 @@ def text(holder: object, key: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def read_json(*path: str) -> Json:
+def read_json(*path: str, largest: int = -1) -> Json:
     try:
         with open(os.path.join(*path), "rb") as file:
-            value = json.loads(file.read())
-    except (OSError, ValueError):
+            value = json.loads(file.read(largest))
+    except (OSError, ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}
 

@@ -16,7 +16,8 @@ def send_back(cwd: str) -> str | None:
     if not flow or flow.mode != "auto" or flow.step not in ("implement", "verify"):
         return None
     # A question that was written after the last command is not in the record yet.
-    if text(read_json(flow.folder, "notes.json"), "question").strip():
+    notes = read_json(flow.folder, "notes.json", largest=lookup.LARGEST_NOTES)
+    if text(notes, "question").strip():
         return None
     if _has_driver(flow) or not _take_turn(flow):
         return None

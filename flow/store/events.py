@@ -25,7 +25,7 @@ _KEYS = {"type": str, "source": str, "data": dict, "timestamp": str}
 def append(repo: Repo, kind: str, source: str, **data: object) -> None:
     """`kind` is like `flow.transitioned`; `source` is the branch, or `task:ID`, concerned."""
     repo.control.mkdir(exist_ok=True)
-    with open(repo.control / FILE, "a+b") as log:
+    with files.writing(repo.control / FILE), open(repo.control / FILE, "a+b") as log:
         fcntl.flock(log, fcntl.LOCK_EX)
         size = log.seek(0, os.SEEK_END)
         torn = b"\n" if size and os.pread(log.fileno(), 1, size - 1) != b"\n" else b""

@@ -1,9 +1,11 @@
 """Write a file atomically; save and load the dataclasses that we store."""
 
+import contextlib
 import json
 import os
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,21 +27,29 @@ def write(path: Path, content: str | bytes) -> None:
     data = content if isinstance(content, bytes) else content.encode(errors="surrogateescape")
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise FlowError(
-            "write_failed",
-            f"Cannot write {path}: {error.strerror}. The file is as it was. "
-            "Mend that, then run the command again.",
-        ) from error
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """The system's error for a full disk does not say which file it was."""
+    try:
+        yield
+    except OSError as error:
+        raise FlowError(
+            "write_failed",
+            f"Cannot write {path}: {error.strerror}. What it held is kept. "
+            "Mend that, then run the command again.",
+        ) from error
 
 
 def write_json(path: Path, value: object) -> None:

@@ -13,7 +13,6 @@ from flow.store import files, schema
 
 Context = dict[str, Any]
 
-LARGEST_NOTES = 1 << 20
 _NOTES_HEADING = re.compile(r"^## +notes[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -79,7 +78,9 @@ class Folder:
             return Notes()
         remedy = "It is ignored until it is corrected."
         try:
-            return msgspec.convert(files.read_json(self.notes_file, remedy, LARGEST_NOTES), Notes)
+            return msgspec.convert(
+                files.read_json(self.notes_file, remedy, lookup.LARGEST_NOTES), Notes
+            )
         except msgspec.ValidationError as error:
             message = f"{self.notes_file} is not valid: {error}. {remedy}"
             raise FlowError("bad_file", message) from None

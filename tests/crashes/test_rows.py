@@ -35,7 +35,7 @@ def test_a_full_disk_tears_one_event_and_loses_none_before_it(project):
     before = log.read_bytes().ljust(ROOM - 20, b"\n")
     log.write_bytes(before)
     earlier = project.shell("--json", "events").stdout.splitlines()
-    cramped(project, "resume", "--agent", project.agent(FIX, FIX))
+    assert str(log) in cramped(project, "resume", "--agent", project.agent(FIX, FIX))
     assert log.read_bytes().startswith(before) and log.stat().st_size == ROOM
     assert project("resume", "--agent", project.agent(FIX)).ending == (0, "ready")
     events = project.shell("--json", "events").stdout.splitlines()

@@ -61,7 +61,8 @@ def test_stop_is_silent_when_the_turn_is_not_claudes(site, monkeypatch):
         write(site.root / ".bugfix-flow", {name: content})
         assert not site.stops()
         write(site.root / ".bugfix-flow", {name: None})
-    assert "`bugfix-flow verify`" in site.stops()[0]
+    write(site.root, {".bugfix-flow/notes.json": f'{{"question": "{"?" * (1 << 20)}"}}'})
+    assert "`bugfix-flow verify`" in site.stops()[0]  # notes over the limit are ignored
 
 
 def test_a_folder_that_another_tool_wrote_is_a_flow_until_it_is_finished(site):
