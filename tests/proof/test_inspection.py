@@ -5,7 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flow.proof.inspection import absence, awareness, effect, habits, handlers, special, stubs
-from flow.proof.inspection.edits import Source, edit
+from flow.proof.inspection.edits import Edit, Source
+
+
+def edit(path, old, new):
+    return Edit(Source(path, old or ""), Source(path, new or ""), None not in (old, new))
 
 
 def adding(suffix, text, old="x = 1\n"):

@@ -53,10 +53,6 @@ class Edit:
         return self.new.path
 
 
-def edit(path: str, old: str | None, new: str | None) -> Edit:
-    return Edit(Source(path, old or ""), Source(path, new or ""), None not in (old, new))
-
-
 def added(edits: Sequence[Edit]) -> Iterator[tuple[Source, Line]]:
     """The lines that are new. One that only moved, even to another file, is not."""
     before = Counter(line.text for each in edits for line in each.old.lines)
