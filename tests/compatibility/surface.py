@@ -10,6 +10,7 @@ import click
 from flow import errors
 from flow.cli.root import root
 from flow.mcp import server
+from tests.compatibility import emitted, integrations
 from tests.compatibility.release import HERE
 from tools import generate
 
@@ -23,7 +24,7 @@ def recorded():
 
 def current():
     exits = (f"outcome {name} exits {code}" for name, code in errors.EXIT_CODES.items())
-    facts = {*exits, *command_facts(root, "bugfix-flow")}
+    facts = {*exits, *command_facts(root, "bugfix-flow"), *emitted.facts(), *integrations.facts()}
     for name, schema in generate.schemas().items():
         if name in ("result", "config"):
             facts.update(schema_facts(schema, schema, name))

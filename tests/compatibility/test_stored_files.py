@@ -2,6 +2,8 @@
 
 import ast
 import json
+import re
+import subprocess
 import tomllib
 
 import msgspec
@@ -10,7 +12,8 @@ import pytest
 from flow import bundled
 from flow.store import files, folder, pending, schema
 from flow.worktrees import products
-from tests.compatibility import release
+from tests.compatibility import release, surface
+from tests.github.server import TOKEN, GitHub
 from tests.project import FIXED, Project, flow_file
 from tests.support import git, write
 from tools import generate
@@ -19,20 +22,32 @@ each_release = pytest.mark.parametrize("kept", release.RELEASES, ids=lambda path
 
 
 class Opened(Project):
-    def __init__(self, kept, root):
-        release.lay_out(kept, root)
-        self.folder, self.repo = root, root / "repo"
+    def __init__(self, kept, root, github=release.GITHUB):
+        release.lay_out(kept, root, github)
+        self.folder, self.repo, self._agents = root, root / "repo", 0
 
-    def ok(self, *args):
-        result = self(*args)
+    def ok(self, *args, **options):
+        result = self(*args, **options)
         assert result.exit_code == 0, result
         return result
 
 
-@pytest.fixture
-def old(kept, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def settings(home, tmp_path, monkeypatch):
     monkeypatch.setenv("BUGFIX_FLOW_DIR", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def old(kept, tmp_path):
     return Opened(kept, tmp_path)
+
+
+@pytest.fixture
+def github(tmp_path, monkeypatch):
+    with GitHub(tmp_path / "remote.git") as server:
+        for name, value in (server.env | {"no_proxy": "127.0.0.1"}).items():
+            monkeypatch.setenv(name, value)
+        yield server
 
 
 def samples(kept):
@@ -47,7 +62,10 @@ def test_everything_is_shown(old):
         **{name: name for name in ("picked", "implementing", "ready")},
         "accepted": "ready",
         "finishing": "ready",
+        "patch": "picked",
         "plain": None,
+        "proposing": "ready",
+        None: None,  # the removal that was killed had let go of its branch
     }
     proof = old.ok("status", "ready").proof
     assert (proof["verdict"], proof["current"]) == ("proven", True)
@@ -56,7 +74,9 @@ def test_everything_is_shown(old):
     assert "test_add" in old.ok("report", "ready").report
     assert "add(1, 2) returns -1" in old.ok("brief", "implementing").brief
     tasks = [(it["status"], it["branch"]) for it in old.ok("task", "ls").tasks]
-    assert tasks == [("pending", None), ("ready", "ready"), ("in_progress", "plain")]
+    waiting = ("pending", None)
+    assert tasks == [waiting, ("ready", "ready"), ("in_progress", "plain"), waiting]
+    assert old.ok("status", "#5").pull_request["url"] == f"{release.GITHUB}/acme/calc/pull/10"
     shown = [json.loads(line) for line in old.shell("events", "--json").stdout.splitlines()]
     assert [it["data"] for it in shown] == [it["data"] for it in old.events()] != []
 
@@ -70,6 +90,12 @@ def test_the_work_goes_on_even_after_crashes(kept, old):
     found = [(restored / name).read_text() for name in ("committed.md", "loose.md", "kept.log")]
     assert found == ["Committed\n", "Uncommitted\n", "Ignored\n"]
     assert (old.repo / old.ok("restore", "abandoned").path / "idea.md").exists()
+    inner = old.repo / old.ok("restore", "outer").path / "inner"
+    assert git(inner, "show", "HEAD:inner.md") == (inner / "inner.md").read_text().strip()
+    assert git(inner, "ls-files") == "inner.md"
+    (begun,) = old.repo.glob(".git/bugfix-flow/archive/*/removing")
+    old.ok("rm", "removing")  # it needs no --force, since it had begun
+    assert not begun.exists() and not (old.repo / ".worktrees/removing").exists()
 
     picked = old.ok("pick", "--resume", "--auto")
     assert (picked.branch, picked.state) == ("pending", "picked")
@@ -85,6 +111,71 @@ def test_the_work_goes_on_even_after_crashes(kept, old):
     remaining = {release.schema_name(name) for name in left if (old.folder / name).exists()}
     assert not remaining & {"creating", "fast-forward", "moving"}
     assert git(old.repo / ".worktrees/plain", "status", "--short") == "M plain.md"
+
+
+@each_release
+def test_a_stored_patch_is_applied_and_proven(old):
+    done = old.ok("resume", "patch")
+    assert (done.outcome, done.proof["verdict"]) == ("ready", "proven")
+    assert (old.repo / done.path / "calc.py").read_text() == FIXED
+
+
+@each_release
+def test_the_work_on_issues_goes_on(kept, tmp_path, github):
+    old = Opened(kept, tmp_path, github.web)
+    release.publish(old.repo, github.bare)
+    committed = old.git("rev-parse", "proposing")
+    github.add_issue(9, "Imported", "Steps to reproduce: call add(1, 2)\n\nExpected: 3")
+
+    assert old.ok("resume", "proposing").outcome == "pull_request"
+    (pull,) = github.pulls
+    assert (pull["title"], github.repo.tip("proposing")) == ("Mend the sign", committed)
+    assert pull["body"].startswith("Fixes #7\n") and "Verdict: proven" in pull["body"]
+
+    old("task", "run", 4, "--agent", old.agent({".bugfix-flow/notes.json": '{"question": "Why?"}'}))
+    assert "call add(1, 2)" in old.brief(1)
+    assert old.ok("status", "#9").state == "implementing"
+
+    plain = old.repo / ".worktrees/plain"
+    answers = ("--reproduction", "Call double(1.25)", "--expected", "It returns 2.5")
+    asked = old.ok("pick", "--resume", "--auto", *answers, cwd=plain)
+    issue = json.loads(flow_file(asked.path, "context.json").read_text())["issue"]
+    assert (issue["number"], issue["url"]) == (11, f"{github.web}/acme/calc/issues/11")
+
+
+@each_release
+def test_the_shell_block_still_works_and_can_be_removed(old, monkeypatch):
+    monkeypatch.setenv("HOME", str(old.folder / "user"))
+    script = (
+        ". ~/.bashrc; COMP_WORDS=(bugfix-flow cd pla) COMP_CWORD=2; "
+        'COMP_LINE="${COMP_WORDS[*]}"; COMP_POINT=${#COMP_LINE}; '
+        "$(complete -p bugfix-flow | sed 's/.*-F //; s/ .*//'); "
+        'bugfix-flow cd "${COMPREPLY[0]}" >&2; pwd'
+    )
+    done = subprocess.run(["bash", "-c", script], cwd=old.repo, capture_output=True, text=True)
+    assert done.stdout == f"{old.repo}/.worktrees/plain\n", done.stderr
+    old.ok("setup", "--shell", "bash", "--remove")
+    assert (old.folder / "user/.bashrc").read_text() == "MINE=1\n"
+
+
+@each_release
+def test_the_surface_lists_every_logged_event(old):
+    logged = {
+        f"event {it['type']} data.{key}: is a key" for it in old.events() for key in it["data"]
+    }
+    assert logged and logged <= surface.recorded()
+
+
+@each_release
+def test_nothing_of_the_recording_machine_is_kept(kept, old):
+    text = "".join(path.read_text(encoding="utf-8") for path in kept.glob("*.txt"))
+    for objects in old.repo.glob(".git/**/objects"):
+        everything = release.plumb(objects.parent, "cat-file", "--batch-all-objects", "--batch")
+        text += everything.decode(errors="replace")
+    assert set(re.findall(r"\w+://[^/\s\"]+", text)) == {release.GITHUB}
+    tops = set(re.findall(r"(?:^|[\s\"'=(])/(\w+)/", text))
+    assert tops <= {"installed", "dev"}
+    assert TOKEN not in text and not re.search(r"\b(gh[a-z]|github_pat)_\w{20}", text)
 
 
 def lost(old, new, where=""):

@@ -1,7 +1,7 @@
 import click
 import pytest
 
-from tests.compatibility import surface
+from tests.compatibility import emitted, integrations, surface
 
 ARGUMENT = click.Argument(["name"], required=False)
 OPTION = click.Option(["-s", "--strategy"], type=click.Choice(["merge", "squash"]))
@@ -38,6 +38,27 @@ def test_additions_break_nothing():
     grown = facts(ARGUMENT, wider, click.Option(["--into"]))
     grown |= facts(click.Argument(["name"]), name="rm")
     assert surface.broken(facts(click.Argument(["name"]), OPTION), grown) == []
+
+
+def test_an_event_may_gain_a_key_but_not_lose_one_or_its_name():
+    def logged(arguments):
+        source = f"def step():\n  more = {{'to': 1}}\n  flow.event({arguments})"
+        return set(emitted.source_facts(source))
+
+    before = logged("'flow.moved', by=1, **more")
+    assert surface.broken(before, logged("'flow.moved', by=1, to=1, why=1")) == []
+    for arguments in ("'flow.moved', by=1", "'flow.moved', **more", "'flow.went', by=1, **more"):
+        assert surface.broken(before, logged(arguments))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [("label", "tag"), ("count", "size"), ("bug", "fault"), ("bug", "bug\n    required: true")],
+)
+def test_a_change_that_breaks_a_workflow_is_noticed(change):
+    action = "inputs:\n  label:\n    default: bug\n\noutputs:\n  count:\n    value: 1\n"
+    before, after = (set(integrations.action_facts(it)) for it in (action, action.replace(*change)))
+    assert surface.broken(before, after)
 
 
 def test_a_key_may_be_added_but_not_retyped_or_dropped():

@@ -1,0 +1,68 @@
+"""The event types and their data keys, read from the calls that log them."""
+
+import ast
+import inspect
+import textwrap
+
+from flow.backlog import board
+from flow.engine.flow import Flow
+from flow.store import events
+from tools import generate
+
+# How each function that logs an event is called. All but the first pass it on, with more keys.
+WRITERS = {
+    "events.append": events.append,
+    "flow.event": Flow.event,
+    "self.event": Flow.event,
+    "board.event": board.event,
+    "event": board.event,
+    "board.update": board.update,
+}
+
+
+def facts():
+    for path in (generate.TOP / "flow").rglob("*.py"):
+        source = path.read_text()
+        if any(f"{name}(" in source for name in WRITERS) and "probes" not in path.parts:
+            yield from source_facts(source)
+
+
+def source_facts(source):
+    for writer, call, scope in calls(ast.parse(source)):
+        parameters = dict(inspect.signature(writer).parameters)
+        parameters.pop("self", None)
+        given = dict(zip(parameters, call.args, strict=False))
+        kind = given.get("kind", ast.Constant(parameters["kind"].default))
+        if ast.unparse(kind) != "kind":  # or a writer is passing it on
+            where = f"event {ast.literal_eval(kind)}"
+            yield f"{where}: is a type"
+            yield from (f"{where} data.{key}: is a key" for key in keys(writer, call, scope))
+
+
+def calls(tree):
+    for scope in (it for it in ast.walk(tree) if isinstance(it, ast.FunctionDef)):
+        for call in (it for it in ast.walk(scope) if isinstance(it, ast.Call)):
+            if writer := WRITERS.get(ast.unparse(call.func)):
+                yield writer, call, scope
+
+
+def keys(writer, call, scope):
+    for keyword in call.keywords:
+        yield from [keyword.arg] if keyword.arg else spread(keyword.value, scope)
+    for inner in calls(ast.parse(textwrap.dedent(inspect.getsource(writer)))):
+        yield from keys(*inner)
+
+
+def spread(value, scope):
+    """The keys of `**value` that are spelled out."""
+    match value:
+        case ast.Dict():
+            yield from (ast.literal_eval(key) for key in value.keys if key)
+        case ast.DictComp(generators=[ast.comprehension(iter=ast.Tuple() as names)]):
+            yield from ast.literal_eval(names)
+        case ast.BinOp():
+            yield from (*spread(value.left, scope), *spread(value.right, scope))
+        case ast.Name():
+            for node in ast.walk(scope):
+                if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == value.id:
+                    yield from spread(node.value, scope)
