@@ -1,4 +1,4 @@
-"""What the scripted fixes in fixes.py are made of."""
+"""What the scripted fixes are made of."""
 
 import shlex
 from collections.abc import Callable
