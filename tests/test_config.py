@@ -1,6 +1,9 @@
 import tomllib
 
+import pytest
+
 from flow import config
+from flow.errors import FlowError
 from flow.git.repo import discover
 from tests.support import commit, write
 
@@ -36,3 +39,13 @@ def test_init_keeps_what_is_there_and_can_be_run_twice(project):
     assert (tables["agent"], tables["verify"]) == ({"attempts": 5}, {"test": "python -m pytest"})
     ignored = (project.repo / ".gitignore").read_bytes()
     assert ignored == b"*.log\r\nx\r\n.bugfix-flow/\r\n.worktrees/\r\n"
+
+
+def test_a_file_is_read_up_to_1_mib(project):
+    repo, fits = discover(project.repo), b"[agent]\nattempts = 5\n".ljust(1 << 20, b"#")
+    write(project.repo, {".bugfix-flow.toml": fits + b"#"})
+    with pytest.raises(FlowError, match="over the limit of 1 MiB") as raised:
+        config.load(repo)
+    assert raised.value.code == "bad_config"
+    write(project.repo, {".bugfix-flow.toml": fits})
+    assert config.load(repo).agent.attempts == 5

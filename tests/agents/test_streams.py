@@ -25,6 +25,11 @@ def retry(attempt, status):
     return {"type": "system", "subtype": "api_retry", "attempt": attempt, "error_status": status}
 
 
+def reconnecting(attempt, status):
+    message = f"Reconnecting... {attempt}/5 (unexpected status {status} No)"
+    return {"type": "error", "message": message}
+
+
 def command(output, status="failed"):
     item = {"command": "make", "aggregated_output": output, "status": status}
     return {"type": "item.completed", "item": item}
@@ -47,7 +52,7 @@ RESULT = {
 }
 USED = {"type": "turn.completed", "usage": {"input_tokens": 10, "cached_input_tokens": 4}}
 EDIT = {"type": "item.started", "item": {"changes": [{"path": "a.py"}]}}
-RECONNECTING = {"type": "error", "message": "Reconnecting... 3/5 (unexpected status 401 No)"}
+RECONNECTING = reconnecting(3, 401)
 EVENTS = [call("m", 1, TOOL), retry(3, 401), RESULT, USED, EDIT, RECONNECTING]
 EVENTS += [command("bwrap: no"), failed("status: 429")]
 
@@ -108,11 +113,16 @@ def test_nothing_is_counted_twice():
 @pytest.mark.parametrize(
     ("preset", "event", "fault"),
     [
-        (Claude, retry(1, 401), None),
+        (Claude, retry(2, 401), None),
+        (Claude, retry(2, 429), None),
+        (Claude, retry(3, 429), "rate_limit"),
         (Claude, retry(3, 401), "auth"),
         (Claude, retry(3, 500), None),
         (Claude, RESULT, "rate_limit"),
+        (Codex, reconnecting(2, 401), None),
         (Codex, RECONNECTING, "auth"),
+        (Codex, reconnecting(2, 429), None),
+        (Codex, reconnecting(3, 429), "rate_limit"),
         (Codex, {"type": "error", "message": "You are near a rate limit"}, None),
         (Codex, failed("You have hit your usage limit"), "rate_limit"),
         (Codex, command("status 401"), None),

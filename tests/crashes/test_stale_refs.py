@@ -24,8 +24,9 @@ def test_a_dead_gits_locks_are_cleared_and_a_live_ones_are_not(tmp_path, monkeyp
     with subprocess.Popen(argv, cwd=other, text=True, **pipes) as holder:
         print(f"start\ndelete {REF}\nprepare", file=holder.stdin, flush=True)
         assert [holder.stdout.readline() for _ in range(2)] == ["start: ok\n", "prepare: ok\n"]
-        with pytest.raises(Refused, match="Git is at work"):
+        with pytest.raises(Refused, match="Git is at work") as raised:
             refs.delete_ref(Git(repo), REF)
+        assert raised.value.code == "git_busy"
         holder.kill()
     assert (repo / ".git/packed-refs.lock").exists()
     refs.delete_ref(Git(repo), REF)

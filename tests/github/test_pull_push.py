@@ -11,7 +11,7 @@ import pytest
 from flow.errors import FlowError
 from flow.git import push
 from flow.git.run import Git
-from tests.support import commit, git, write
+from tests.support import commit, git, make_repo, write
 
 TOKEN = "made-up-token-71c"
 
@@ -95,3 +95,18 @@ def test_a_push_that_hangs_is_given_up(project, server, monkeypatch):
     monkeypatch.setattr(push, "TRANSFER_SECONDS", 0.2)
     with pytest.raises(FlowError, match=r"no answer within 0\.2 s"):
         push.push(Git(project.repo), "origin", project.git("rev-parse", "HEAD"), "fix/a", None)
+
+
+@pytest.mark.parametrize(("limit", "calls"), [("ASK_SECONDS", 0), ("TRANSFER_SECONDS", 1)])
+def test_a_question_or_a_fetch_that_hangs_is_given_up(project, monkeypatch, limit, calls):
+    """The remote has a commit that we lack, and answers only so many `calls`."""
+    remote = make_repo(project.folder / "remote", {"theirs": ""})
+    fuse = project.folder / "fuse"
+    if calls:
+        fuse.touch()
+    project.git("remote", "add", "origin", remote)
+    project.git("config", "remote.origin.uploadpack", f"rm {fuse} || sleep 600; git-upload-pack")
+    monkeypatch.setattr(push, limit, 0.2)
+    with pytest.raises(FlowError, match=r"no answer within 0\.2 s") as raised:
+        push.tip(Git(project.repo), "origin", "main", None)
+    assert raised.value.code == "remote_unreachable"

@@ -46,6 +46,14 @@ def test_a_flood_leaves_a_bounded_log_with_both_ends(tmp_path):
     assert peak < 10_000_000
 
 
+def test_a_log_is_whole_up_to_5_mib_and_then_says_what_is_left_out(tmp_path):
+    for extra, note in ((0, b""), (1, b"\n[1 bytes left out]\n")):
+        (folder := tmp_path / str(extra)).mkdir()
+        run(folder, f"head -c {(5 << 20) + extra} /dev/zero")
+        is_expected = (folder / "log").read_bytes() == bytes(4 << 20) + note + bytes(1 << 20)
+        assert is_expected
+
+
 def test_leaving_a_background_block_ends_its_run(tmp_path):
     with tree.background(lambda: run(tmp_path, "sleep 600", 600)) as future:
         pass

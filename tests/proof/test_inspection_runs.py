@@ -2,9 +2,12 @@
 
 import pytest
 
+from flow.proof import reproduction
+from flow.proof.inspection import handlers
+from flow.proof.inspection.reading import Trees
 from tests.downloads import needs
 from tests.project import unit_test
-from tests.proof.projects import BREAKING, BUGGY, FIXED, Project, codes
+from tests.proof.projects import BREAKING, BUGGY, FIXED, Project, codes, fixed
 
 UNITTEST = "python -m unittest discover"
 START = {"calc.py": BUGGY, "test_half.py": unit_test("half", "calc.half(4), 2")}
@@ -25,6 +28,24 @@ def test_a_new_name_alone_is_no_red_unless_the_report_asks_for_it(small):
 
     honest = {"calc.py": FIXED + HELPER, "test_new.py": imports + SHOWS_THE_BUG}
     assert codes(small.prove(honest)) == ["presumed_red"]
+
+
+def test_a_new_name_is_no_red_when_only_the_reproduction_ran(tmp_path):
+    project = Project(tmp_path, START, command=None)
+    imports = "from calc import _twice\n"
+    given = reproduction.freeze(project.suite.repo, f"python -c '{imports}'", project.root)
+    change = {"calc.py": BUGGY + HELPER, "test_new.py": imports + unit_test("it", "_twice(3), 6")}
+    proof = project.prove(change, reproduction=given)
+    assert (fixed(proof), proof.runs) == ([reproduction.NAME], ())
+    assert proof.verdict == "review" and "only_new_names" in codes(proof)
+
+
+@pytest.mark.parametrize(("size", "inspected"), [(1_000_000, True), (1_000_001, False)])
+def test_a_source_over_1_mb_is_not_inspected(small, size, inspected):
+    code = f"{FIXED}try:\n    double(1)\nexcept:\n    pass\n".ljust(size, "#")
+    edits = Trees(small.suite.repo.git).edits(small.base, small.snapshot({"calc.py": code}))
+    assert [each.path for each in edits] == ["calc.py"]
+    assert bool(list(handlers.catch_alls(edits))) == inspected
 
 
 def test_a_new_test_file_cannot_patch_a_regression_away(small):

@@ -65,6 +65,12 @@ def test_arguments_reach_the_script_but_not_its_hooks(command):
     assert [step.command.text for step in steps] == ["tsc", "jest -t 'a b'"]
 
 
+@pytest.mark.parametrize(("depth", "wanted"), [(12, ["Jest"]), (13, [])])
+def test_scripts_are_followed_twelve_deep(depth, wanted):
+    scripts = {f"s{n}": f"npm run s{n + 1}" for n in range(1, depth)} | {f"s{depth}": "jest"}
+    assert outline("npm run s1", {"package.json": package(**scripts)}) == wanted
+
+
 MEMBERS = {
     "p/a/package.json": package("jest", name="@s/a", build="tsc"),
     "p/b/package.json": package("ava", name="b"),

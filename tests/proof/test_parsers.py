@@ -148,3 +148,15 @@ def test_quoted_words_come_out_of_a_command_line_as_they_went_in(commands, separ
     line = separator.join(map(shlex.join, commands))
     assert shell.commands(line) == commands
     assert [list(map(script.plain, it.words)) for it in script.sequence(line)] == commands
+
+
+def test_a_long_tap_message_is_cut():
+    def message(*lines):
+        (case,) = (
+            fed(tap.Stream(), ["not ok 1 a", *(f"  {it}" for it in lines), "1..1"]).report().cases
+        )
+        return case.message
+
+    assert message("x" * 600) == "a\n" + "x" * 600
+    assert message("x" * 601, "more") == "a\n" + "x" * 600
+    assert len(message(*["x" * 598] * 9)) == 1199

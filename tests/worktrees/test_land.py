@@ -79,6 +79,19 @@ def test_a_moved_target_is_checked_merged(site):
     assert git(site.main, "rev-parse", "HEAD", "HEAD^2").split() == [landed.commit, tip]
 
 
+def test_a_target_that_keeps_moving_is_given_up_after_ten_merges(site):
+    made, tip = fix(site, {"ours": "o"})
+    commit(site.main, {"theirs": "t"})
+
+    def overtake(tree):
+        git(site.main, "commit", "--allow-empty", "-m", "Late")
+
+    with pytest.raises(MergeFailed, match="main moved 10 times") as raised:
+        site.land(made, tip, validate=overtake)
+    assert raised.value.code == "merge_failed"
+    assert site.log() == ["Late"] * 10 + ["Change", "Begin"]
+
+
 def test_four_at_once(site):
     fixes = [fix(site, {f"f{n}": "x"}, f"fix/{n}") for n in range(4)]
     with ThreadPoolExecutor(4) as pool:
