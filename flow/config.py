@@ -130,6 +130,14 @@ def trunk(repo: Repo, config: Config) -> str:
     raise FlowError("no_trunk", message)
 
 
+def unknown_trunk(repo: Repo, name: str) -> FlowError:
+    message = (
+        f"`general.trunk` in {project_file(repo)} is {name}, and there is no such branch. "
+        "Make that branch, or name another with `bugfix-flow init --trunk NAME`."
+    )
+    return FlowError("unknown_branch", message)
+
+
 def _overlay(user: Tables, project: Tables) -> Tables:
     merged = {name: dict(table) for name, table in user.items()}
     if project.get("agent", {}).keys() & {"name", "command"}:  # one agent replaces another whole

@@ -12,6 +12,7 @@ from flow import config, lookup
 from flow.agents.choose import choose
 from flow.api.call import Call
 from flow.errors import FlowError
+from flow.git import refs
 from flow.git import repo as repos
 from flow.git.repo import Repo
 from flow.git.run import Git
@@ -75,7 +76,9 @@ def repository(call: Call) -> Check:
 
 
 def settings(call: Call) -> Check:
-    config.load(here := _place(call))
+    trunk = config.load(here := _place(call)).general.trunk
+    if trunk and _repo(call) and not refs.resolve(here.git, trunk):
+        raise config.unknown_trunk(here, trunk)
     paths = (config.user_folder("config") / "config.toml", config.project_file(here))
     found = ", ".join(str(path) for path in paths if path.is_file())
     return Check("ok", found or "There is no config file, so the defaults apply.")

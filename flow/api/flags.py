@@ -1,5 +1,6 @@
 """The flags of start, pick and resume: checked, and laid over what a flow remembers."""
 
+import codecs
 import hashlib
 import math
 import shlex
@@ -62,7 +63,7 @@ def _inside_checkout(call: Call, given: str) -> str:
 def _keep_patch(call: Call, path: Path) -> str:
     try:
         files.require_small(path, "Commit a change that large, and use `prove`.", 64 << 20)
-        patch = path.read_bytes()
+        patch = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     except OSError as error:
         message = f"Cannot read the patch {path}: {error.strerror}. Check its name."
         raise FlowError("bad_patch", message) from None

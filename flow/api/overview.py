@@ -1,5 +1,7 @@
 """`ls`, and the part of `status` that any worktree has."""
 
+import contextlib
+import shlex
 import time
 from dataclasses import asdict
 from typing import TYPE_CHECKING
@@ -7,6 +9,7 @@ from typing import TYPE_CHECKING
 from flow import config, lookup, states
 from flow.api import which
 from flow.api.call import FLOW_KEYS, Call, Result, command
+from flow.errors import FlowError
 from flow.git import survey as git_survey
 from flow.worktrees import measure, registry, survey
 from flow.worktrees.measure import Size
@@ -57,6 +60,7 @@ def _row(call: Call, worktree: Worktree, record: "Record | None", size: Size) ->
         "created_at": known.created_at if known else None,
         "state": state.lower() if state and state.lower() in states.STATES else None,
         "verdict": _verdict(record),
+        "verdict_current": _is_current(call, record),
         "missing": worktree.missing,
     }
 
@@ -65,6 +69,20 @@ def _verdict(record: "Record | None") -> str | None:
     if not (record and record.proof):
         return None
     return "accepted" if record.accepted else record.proof.verdict
+
+
+def _is_current(call: Call, record: "Record | None") -> bool | None:
+    """Whether the verdict is about the files as they are now. None if there is no telling."""
+    if not (record and record.proof):
+        return None
+    from flow.engine.flow import Flow
+
+    flow = Flow(call.repo, call.config, record, call.ui)
+    with contextlib.suppress(FlowError, OSError):  # one broken flow must not hide the rest
+        flow.read_folder()
+        now = flow.situation()
+        return now.proof is not None if now.snapshot else None
+    return None
 
 
 def plain_status(call: Call, worktree: Worktree) -> Result:
@@ -94,9 +112,9 @@ def _way_on(worktree: Worktree, operation: str) -> Result:
             program = ["git", verb]
             break
     else:
-        program = ["bugfix-flow", "sync"]
+        program = ["bugfix-flow", "sync", which.label_of(worktree)]
     why = (
         f"Resolve the conflicts in {worktree.path}, `git add` the files, and go on from there. "
-        f"To give up instead, run `{' '.join(program)} --abort`."
+        f"To give up instead, run `{shlex.join(program)} --abort`."
     )
     return {"command": [*program, "--continue"], "why": why}

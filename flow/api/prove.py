@@ -44,7 +44,7 @@ def prove(
     logs = repo.control / "proofs" / naming.digest(f"{repo.checkout} {ref}")
     suite = Suite(repo, settings, folder, logs, call.ui.progress, fresh)
     said = commits.messages(git, base, head)
-    summary = _summary(git, base, head)
+    summary = _summary(git, base, head) or text.one_line(ref or "Uncommitted changes")
     call.ui.progress.step(f"Proving {ref or 'the working tree'} against {base[:12]}")
     proof = proving.prove(suite, base, tree, report=said, reproduction=options.reproduction)
     if now:
@@ -64,13 +64,14 @@ def prove(
 def _commit(git: Git, name: str) -> str:
     if found := refs.resolve(git, name):
         return found
-    raise FlowError(
-        "unknown_branch", f"There is no branch or commit {name}. Fetch it, or check it."
-    )
+    remedy = "Use `prove NEW --base OLD`." if ".." in name else "Fetch it, or check it."
+    raise FlowError("unknown_branch", f"There is no branch or commit {name}. {remedy}")
 
 
 def _base(call: Call, git: Git, head: str, given: str | None) -> str:
     name = given or config.trunk(call.repo, call.config)
+    if not (given or refs.resolve(git, name)):
+        raise config.unknown_trunk(call.repo, name)
     if base := refs.merge_base(git, head, _commit(git, name)):
         return base
     raise FlowError(
@@ -85,7 +86,7 @@ def _summary(git: Git, base: str, head: str) -> str:
     parents = commits.parents(git, head)
     tip = parents[1] if len(parents) == 2 and parents[0] == base else head
     subject = commits.messages(git, base, tip).strip().partition("\n")[0]
-    return text.one_line(subject) or "Uncommitted changes"
+    return text.one_line(subject)
 
 
 def _settings(call: Call, git: Git, base: str, head: str) -> config.Verify:

@@ -37,6 +37,8 @@ def worktrees(*, with_paths: bool) -> View:
 
 def _cells(row: Result, with_path: bool) -> dict[str, str]:
     verdict = "accepted, not proven" if row["verdict"] == "accepted" else row["verdict"]
+    if row["verdict_current"] is False:
+        verdict = f"outdated (was {row['verdict']})"
     return {
         "": "*" * row["current"],
         "Branch": row["branch"] or f"(detached) {row['path']}",

@@ -108,6 +108,13 @@ def _require_possible(flow: Flow, how: str, base: str) -> None:
                 f"{earlier}. Keep the branch, or apply the fix alone with --apply.",
                 ["finish", branch, "--keep"],
             )
+        if flow.record.own_worktree and not flow.record.issue:  # it began at the target's tip
+            raise Refused(
+                "base_rewritten",
+                f"{target} was reset or rewritten, and merging would bring back {earlier}. "
+                "Apply the fix alone, or keep its branch with --keep.",
+                ["finish", branch, "--apply"],
+            )
         if flow.config.general.merge_strategy == "squash" and flow.record.issue:
             message = f"A squash would fold {earlier} into it. Pull {target} first, then finish."
             raise Refused("base_behind", message)

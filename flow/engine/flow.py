@@ -19,7 +19,7 @@ from flow.process import tree
 from flow.store import events, files, locks, records
 from flow.store.folder import Folder, Notes
 from flow.store.records import Record
-from flow.worktrees import registry, snapshot, sync
+from flow.worktrees import ownership, registry, snapshot, sync
 
 AGENT_VARIABLE = "BUGFIX_FLOW_AGENT"  # set for an agent that we start, to its flow's id
 
@@ -136,9 +136,8 @@ class Flow:
         head = lookup.first_line(f"{lookup.git_dir(self.record.path)}/HEAD") or ""
         if head == f"ref: refs/heads/{self.record.branch}":
             return None
-        return (
-            None if refs.branch_tip(self.git, self.record.branch) else refs.current_branch(self.git)
-        )
+        now = self.worktree()
+        return None if ownership.own_tip(self.git, now, self.record.branch) else now.branch
 
     def restore_folder(self) -> None:
         """Write the files that the folder lacks, as it does after `git clean -x`. State is last."""

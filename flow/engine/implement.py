@@ -22,6 +22,8 @@ from flow.store import files, records
 from flow.store.records import Attempt, Options, Remark
 from flow.worktrees import environment, stash, use
 
+_FLAG_THAT_MENDS = {"agent_budget": ("--budget", "USD"), "patch_failed": ("--patch", "FILE")}
+
 
 def agent_for(repo: Repo, settings: Config, options: Options) -> Agent | Patch:
     if options.patch:
@@ -155,7 +157,7 @@ def _account(flow: Flow, attempt: Attempt, ran: Ran) -> None:
     flow.event("agent.ended", attempt=len(record.attempts) + 1, failure=failure and failure.code)
     if failure:
         message = f"{failure.message}\nThe work so far is kept in {flow.root}."
-        more = ["--budget", "USD"] if failure.code == "agent_budget" else []
+        more = _FLAG_THAT_MENDS.get(failure.code, ())
         raise AgentFailed(failure.code, message, ["resume", record.branch, *more])
     flow.read_folder()
 

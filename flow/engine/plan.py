@@ -89,7 +89,10 @@ def advice(now: Situation) -> Next:
     (command, *flags), why = {
         "pick": (["resume"], "Its worktree is not complete yet."),
         "implement": (["implement", *["--self"] * by_hand], "No fix has been proven yet."),
-        "verify": (["verify"], "The files as they are now have no verdict."),
+        "verify": (
+            ["verify"],
+            "A verify is due." if now.proof else "The files as they are now have no verdict.",
+        ),
         "answer": (["resume", "--answer", "ANSWER"], "The agent has a question."),
         "review": (
             ["verify", "--accept", "REASON"],

@@ -28,7 +28,21 @@ def delete(git: Git, branch: str, old: str) -> None:
 
 def last_reason(git: Git, branch: str) -> str:
     """What the reflog says of the branch's latest move."""
-    flags = ("--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%gs")
+    return _reasons(git, branch, "--max-count=1")
+
+
+def was_made_anew(git: Git, branch: str) -> bool:
+    """Whether its reflog begins with a person's `git branch`, `checkout -b` or `switch -c`."""
+    return _reasons(git, branch).rpartition("\n")[2].startswith("branch: Created from")
+
+
+def was_named(git: Git, branch: str, earlier: str) -> bool:
+    """A rename takes the reflog along, and is noted in it."""
+    return f"Branch: renamed refs/heads/{earlier} to " in _reasons(git, branch)
+
+
+def _reasons(git: Git, branch: str, *more: str) -> str:
+    flags = ("--walk-reflogs", "--no-show-signature", "--format=%gs", *more)
     return git.text("log", *flags, f"refs/heads/{branch}", "--")
 
 

@@ -13,7 +13,8 @@ _IDENTITY = {
 
 def resolve(git: Git, revision: str, kind: str = "commit") -> str | None:
     args = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{{kind}}}")
-    return git.text(*args, ok=(0, 1)) or None
+    found = git.text(*args, ok=(0, 1))
+    return found if found.isalnum() else None  # git prints both ends of a range, and then fails
 
 
 def tree_of(git: Git, revision: str) -> str:

@@ -29,11 +29,21 @@ def abort(git: Git, operation: str) -> None:
 
 def forget(git: Git, operation: str) -> None:
     """End the operation, and leave HEAD, the index and the files as they are."""
+    if operation == "rebase":  # killed while it picked a commit, it looks like a cherry-pick too
+        git.run("cherry-pick", "--quit")
     git.run(operation, "--quit")
 
 
 def conflicts(git: Git) -> list[str]:
     return sorted({row.split("\t", 1)[1] for row in git.fields("ls-files", "-z", "--unmerged")})
+
+
+def with_markers(git: Git, operation: str) -> list[str]:
+    """The staged files with a conflict marker that neither side had."""
+    flags = ("--cached", "-z", "--name-only", "--diff-filter=AM", "-G^<{7} ")
+    sides = ("HEAD", "REBASE_HEAD" if operation == "rebase" else "MERGE_HEAD")
+    ours, theirs = (git.fields("diff-index", *flags, side, "--", ok=(0, 128)) for side in sides)
+    return sorted({*ours} & {*theirs})
 
 
 def move_head(git: Git, new: str, old: str, reason: str) -> None:

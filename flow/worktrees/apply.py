@@ -66,6 +66,7 @@ def _plan(
         raise MergeConflict(
             "merge_conflict",
             f"Nothing was applied: the change collides with your {text.some(conflicts, 10)} in "
-            f"{checkout}. Undo those edits or move those files away, then run the command again.",
+            f"{checkout}. Put that back as it was when the flow began, and run the command "
+            "again. Or use --keep, and merge the branch yourself.",
         )
     return wanted, merged

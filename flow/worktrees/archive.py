@@ -18,7 +18,7 @@ from flow.errors import FlowError
 from flow.git import commits, refs, staging, submodules
 from flow.git.repo import Repo
 from flow.store import files
-from flow.worktrees import loose, naming, registry, snapshot
+from flow.worktrees import loose, naming, ownership, registry, snapshot
 from flow.worktrees.registry import Meta, Worktree
 
 FOLDER = "archive"
@@ -63,7 +63,7 @@ class Manifest:
 def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
     now, git = current(repo, worktree), repo.git
     branch = now.meta.branch if now.meta else now.branch
-    head, tip = now.head or None, refs.branch_tip(git, branch) if branch else None
+    head, tip = now.head or None, ownership.own_tip(git, now, branch) if branch else None
     staged = staging.staged_tree(now.admin)
     base = head or tip or staged or refs.tree_of(git, "HEAD")
     tree = None if now.missing else snapshot.take(now.path, base).tree

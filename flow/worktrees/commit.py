@@ -8,7 +8,7 @@ from flow.git import branches, commits, refs, staging, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
-from flow.worktrees import litter, naming, registry, snapshot
+from flow.worktrees import litter, naming, overlay, ownership, registry, snapshot
 from flow.worktrees.registry import Worktree
 
 
@@ -41,6 +41,7 @@ def commit(
         words = [message, *["Signed-off-by:"] * signoff] if need_message and not ours else []
         if _must_fold(git, base, parent, tree, words):
             parent = base
+    _keep_staged(repo, now, branch, tree)
     _set_branch(repo, now, branch, tip, parent)
     if refs.tree_of(git, parent) != tree:
         try:
@@ -64,6 +65,12 @@ def _require_free(repo: Repo, now: Worktree, branch: str) -> None:
         if other.branch == branch:
             message = f"{branch} is checked out in {other.path}. Switch to another branch there."
             raise Refused("branch_in_use", message)
+    if refs.branch_tip(repo.git, branch) != ownership.own_tip(repo.git, now, branch):
+        raise Refused(
+            "branch_in_use",
+            f"{branch} is now the name of another branch. "
+            f"Run `git switch -c NAME` in {now.path}, then run the command again.",
+        )
     own = [now.admin / "index.lock", now.admin / "HEAD.lock"]
     stale.clear(now.path, [*own, stale.branch_lock(repo.common, branch)])
 
@@ -97,11 +104,26 @@ def _holds_litter(root: Path, base: str, newest: str) -> bool:
     return bool(junk or snapshot.stray_gitlinks(git, links, tracked))
 
 
+def _keep_staged(repo: Repo, now: Worktree, branch: str, tree: str) -> None:
+    """The index is about to be replaced, and may hold a version that no file or commit does."""
+    git = repo.git
+    if not (staged := staging.staged_tree(now.admin)) or staged == tree:
+        return
+    _, fresh = overlay.differing(git, now.head or tree, staged)
+    _, apart = overlay.differing(git, tree, staged)
+    if any(entry and path in apart for path, entry in fresh.items()):
+        _keep(git, branch, refs.private_commit(git, staged, "The index"))
+
+
+def _keep(git: Git, branch: str, commit: str) -> None:
+    refs.set_ref(git, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{commit}", commit)
+
+
 def _set_branch(repo: Repo, now: Worktree, branch: str, tip: str | None, parent: str) -> None:
     git = Git(now.path)
     for old in {tip, now.head} - {parent}:
         if old and not refs.is_ancestor(git, old, parent):
-            refs.set_ref(repo.git, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{old}", old)
+            _keep(repo.git, branch, old)
     if tip != parent:
         branches.move(git, branch, parent, tip, "bugfix-flow: about to commit")
     if now.branch != branch:

@@ -5,7 +5,7 @@ recorded first, and only once every file to be written is known to hold nothing 
 """
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flow import text
@@ -34,8 +34,8 @@ class Intent:
 def holder(repo: Repo, branch: str) -> Path | None:
     """The checkout that has `branch`, if any. One that must not be written to is an error."""
     main, *others = git_worktree.listed(repo.git)
-    found = [repo.main] if main.branch == branch and not repo.bare else []
-    found += [other.path for other in others if other.branch == branch]
+    checkouts = others if repo.bare else [replace(main, path=repo.main), *others]
+    found = [it.path for it in checkouts if (it.branch or _rebased_in(it.path)) == branch]
     if not found:
         return None
     root, admin = found[0], registry.admin_of(found[0])
@@ -51,6 +51,10 @@ def holder(repo: Repo, branch: str) -> Path | None:
         return root
     message = f"{branch} is checked out in {root}, and {problem}, then run the command again."
     raise MergeFailed("merge_failed", message)
+
+
+def _rebased_in(root: Path) -> str | None:
+    return registry.rebased_in(admin) if (admin := registry.admin_of(root)) else None
 
 
 def move(repo: Repo, branch: str, old: str, new: str) -> None:

@@ -17,7 +17,7 @@ from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.store import events, files, locks
-from flow.worktrees import naming, registry
+from flow.worktrees import naming, ownership, registry
 from flow.worktrees.registry import Move, Worktree
 
 Follow = Callable[[Move], None]  # updates whatever else knows the old names; it may be repeated
@@ -65,7 +65,7 @@ def _require_movable(repo: Repo, now: Worktree) -> str:
     elif unfinished := registry.operation(now.path):
         problem = f"a {unfinished} is unfinished there. Continue or abort it first"
     elif not (now.branch and now.head) or (
-        now.branch != now.meta.branch and refs.branch_tip(repo.git, now.meta.branch)
+        now.branch != now.meta.branch and ownership.own_tip(repo.git, now, now.meta.branch)
     ):
         problem = f"it is not on its own branch. Run `git switch {now.meta.branch}` there first"
     elif inner:

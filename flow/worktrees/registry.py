@@ -98,10 +98,12 @@ def at(repo: Repo, path: Path) -> Worktree:
 
 def branch_of(worktree: Worktree) -> str | None:
     """Its branch, even during a rebase, which detaches HEAD."""
-    if worktree.branch:
-        return worktree.branch
+    return worktree.branch or rebased_in(worktree.admin)
+
+
+def rebased_in(admin: Path) -> str | None:
     for folder in ("rebase-merge", "rebase-apply"):
-        name = lookup.first_line(str(worktree.admin / folder / "head-name")) or ""
+        name = lookup.first_line(str(admin / folder / "head-name")) or ""
         if name.startswith("refs/heads/"):
             return name.removeprefix("refs/heads/")
     return None

@@ -43,9 +43,10 @@ class Syncer:
         admin = registry.at(self.repo, self.worktree.path).admin
         with locks.wait(admin / "bugfix-flow-sync.lock"):
             if sync := carry.recorded(self.worktree):
-                left = [admin / f"{name}.lock" for name in ("index", "HEAD", "ORIG_HEAD")]
-                left += [stale.branch_lock(self.repo.common, sync.branch)] if sync.branch else []
+                left = [it for it in admin.glob("*.lock") if not it.name.startswith("bugfix-flow")]
                 stale.clear(self.worktree.path, left)
+                # With `packed-refs` locked, git cannot delete the marks of its operation.
+                stale.clear_ref(self.repo.git, f"refs/heads/{sync.branch or 'HEAD'}", packed=True)
             yield self
 
     def settle(self) -> None:
@@ -103,6 +104,8 @@ class Syncer:
         if operation := registry.operation(self.worktree.path):
             if syncing.conflicts(self.git):
                 raise self._stopped("")
+            if marked := syncing.with_markers(self.git, operation):
+                raise self._marked(marked, operation)
             self._after(syncing.go_on(self.git, operation, hooks=not (sync and sync.carries)), sync)
         elif not (was_recorded and self.has(was_recorded.source)):
             raise self._nothing_to("continue")
@@ -198,6 +201,14 @@ class Syncer:
             )
             return FlowError("sync_conflict", message, then)
         return FlowError("sync_failed", f"Git stopped: {said}\nMend that, and {ways}", then)
+
+    def _marked(self, paths: list[str], operation: str) -> FlowError:
+        message = (
+            f"Conflict markers are left in {text.some(paths, 10)}. Remove them in "
+            f"{self.worktree.path} and `git add` the files. "
+            f"If they belong there, run `git {operation} --continue` instead."
+        )
+        return FlowError("sync_conflict", message, ["sync", self.label, "--continue"])
 
     def _cut_short(self) -> FlowError:
         message = (

@@ -5,7 +5,7 @@ from flow.git import history, merging, refs
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.store import pending
-from flow.worktrees import land, registry, snapshot
+from flow.worktrees import land, ownership, registry, snapshot
 from flow.worktrees.registry import Worktree
 
 
@@ -38,7 +38,7 @@ def in_commits(repo: Repo, worktree: Worktree, target: str) -> str | None:
 
 def own_tip(repo: Repo, worktree: Worktree) -> str | None:
     """The tip of the branch that the worktree was made with, wherever HEAD has gone since."""
-    return refs.branch_tip(repo.git, worktree.meta.branch) if worktree.meta else None
+    return ownership.own_tip(repo.git, worktree, worktree.meta.branch) if worktree.meta else None
 
 
 def is_landed(repo: Repo, worktree: Worktree, commit: str, target: str) -> bool:

@@ -85,3 +85,10 @@ def test_without_git(project, tmp_path, monkeypatch):
     configure(project, "true", agent=shutil.which("sh"))
     monkeypatch.setenv("PATH", str(tmp_path))
     assert having("problem", project("doctor")) == ["git"]
+
+
+def test_a_misspelt_trunk_is_traced_to_the_config(project):
+    write(project.repo, {".bugfix-flow.toml": '[general]\ntrunk = "mian"\n'})
+    check = by_name(project("doctor"))["config"]
+    assert check["status"] == "problem" and "general.trunk" in check["message"]
+    assert "general.trunk" in project("prove").error["message"]

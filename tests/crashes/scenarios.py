@@ -1,128 +1,20 @@
-"""The commands that are killed: what each begins from, how it is taken up, and what must hold."""
+"""The commands that are killed: how each is taken up, and what it must then have done."""
 
-import contextlib
-import shlex
-import time
 from pathlib import Path
 
-import psutil
+from tests.crashes.scenario import (
+    BUGS,
+    FIXES,
+    PROJECT,
+    UNCOMMITTED,
+    Scenario,
+    contents,
+    same,
+    uncommitted,
+)
+from tests.support import commit, git, write
 
-from tests.crashes.launcher import launch, running_in
-from tests.support import commit, git, make_repo, write
-
-PROJECT = {
-    "add.sh": "echo $(($1 - $2))\n",
-    "double.sh": "echo $(($1 * 3))\n",
-    "notes.md": "Notes\n",
-    "tests/test_zero.sh": '[ "$(sh add.sh 0 0)" = 0 ]\n',
-    "check.sh": """
-        [ -z "$LINGER" ] || sleep 100
-        for test in tests/test_*.sh; do sh "$test" || exit 1; done
-    """,
-    ".gitignore": "*.local\n",
-    ".bugfix-flow.toml": '[verify]\ntest = "sh check.sh"\n',
-}
-UNCOMMITTED = {
-    "notes.md": "Notes, edited\n",
-    "staged.md": "Staged\n",
-    "untracked.md": "Untracked\n",
-    "ignored.local": "Ignored\n",
-}
-BUGS = {"add": "add subtracts its second argument", "double": "double triples its argument"}
-FIXES = {
-    "add": {"add.sh": "echo $(($1 + $2))\n", "tests/test_add.sh": '[ "$(sh add.sh 1 2)" = 3 ]\n'},
-    "double": {
-        "double.sh": "echo $(($1 * 2))\n",
-        "tests/test_double.sh": '[ "$(sh double.sh 2)" = 4 ]\n',
-    },
-}
-AGENT = """
-    case $PWD in *triples*) fix=double ;; *) fix=add ;; esac
-    cp -R "${0%/*}/$fix/." .
-    [ -z "$LINGER" ] || sleep 100
-"""
-
-
-def contents(root):
-    paths = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
-    return {str(path): (root / path).read_text() for path in paths if path.parts[0] != ".git"}
-
-
-def uncommitted(root):
-    return git(root, "status", "--porcelain"), git(root, "diff", "--cached")
-
-
-def same(what, found, wanted):
-    assert found == wanted, f"{what}: {found!r}, not {wanted!r}"
-
-
-class Scenario:
-    """A user's checkout with uncommitted work of every kind, and a stash entry."""
-
-    lands = ()  # the fixes that must end up on main
-
-    def __init__(self, folder):
-        self.folder, self.repo = folder, folder / "repo"
-        self.control = self.repo / ".git/bugfix-flow"
-        agent = shlex.join(["sh", str(folder / "agent.sh")])
-        self.flags = ["--agent", agent, "--finish", "merge"]
-
-    def prepare(self):
-        write(self.folder, {"agent.sh": AGENT})
-        for name, fix in FIXES.items():
-            write(self.folder / name, fix)
-        make_repo(self.repo, PROJECT)
-        self.arrange()
-        write(self.repo, {"notes.md": "Stashed\n"})
-        git(self.repo, "stash")
-        write(self.repo, UNCOMMITTED)
-        git(self.repo, "add", "staged.md")
-        self.start, self.stash = git(self.repo, "rev-parse", "main", "stash").split()
-        self.status, self.files = uncommitted(self.repo), contents(self.repo)
-        self.files = {k: v for k, v in self.files.items() if not k.startswith(".worktrees/")}
-        for name in self.lands:
-            self.files |= FIXES[name]
-
-    def arrange(self):
-        pass
-
-    def run(self, *args, unless=None):
-        """The command must succeed, or fail with the error `unless`."""
-        ran = launch(self.folder, args)
-        fine = ran.code == 0 or (unless and ran.error == unless)
-        assert fine, f"`{args[0]}` exited {ran.code}: {ran.result.get('error') or ran.said[-1500:]}"
-        return ran
-
-    def recover(self):
-        self.run(*self.args)
-
-    def check(self):
-        repo = self.repo
-        same("files", contents(repo), self.files)
-        same("uncommitted work", uncommitted(repo), self.status)
-        same("stash", git(repo, "rev-parse", "stash"), self.stash)
-        subjects = git(repo, "log", "--no-merges", "--format=%s", f"{self.start}..main")
-        wanted = [f"Fix: {BUGS[name]}" for name in self.lands]
-        same("commits", sorted(subjects.splitlines()), wanted)
-        same("branches", git(repo, "branch", "--format=%(refname:short)"), "main")
-        same("worktrees", [*repo.glob(".git/worktrees/*"), *repo.glob(".worktrees/*")], [])
-        same("open flows", list(self.control.glob("flows/*/record.json")), [])
-        left = [*repo.glob(".git/**/*.lock"), *repo.glob(".git/packed-refs.new")]
-        # Ours are held with flock, so their files mean nothing.
-        same("git's locks", [it for it in left if not it.is_relative_to(self.control)], [])
-        assert not (self.folder / "two-agents").exists(), "two agents ran in one worktree"
-        deadline = time.monotonic() + 1  # an orphaned git ends by itself
-        while (alive := running_in(self.folder)) and time.monotonic() < deadline:
-            time.sleep(0.05)
-        same("processes", alive, [])
-
-    def end_strays(self):
-        for process in running_in(self.folder):
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-
-    def finished_flows(self):
-        return list(self.control.glob("archive/flows/*"))
+LATER = {"later.md": "Main has moved\n"}
 
 
 class Resume(Scenario):
@@ -174,7 +66,7 @@ class Merge(Scenario):
     def arrange(self):
         self.worktree = Path(self.run("new", "topic").result["path"])
         self.tip = commit(self.worktree, FIXES["add"], f"Fix: {BUGS['add']}")
-        commit(self.repo, {"later.md": "Main has moved\n"})
+        commit(self.repo, LATER)
         write(self.worktree, {"own.local": "Only here\n"})
 
     def recover(self):
@@ -194,19 +86,98 @@ class Remove(Merge):
         super().arrange()
         write(self.worktree, UNCOMMITTED)
         git(self.worktree, "add", "staged.md")
-        self.work = contents(self.worktree), uncommitted(self.worktree)
+        self.work = work_in(self.worktree)
 
     def check(self):
         super().check()
         back = Path(self.run("restore", "topic").result["path"])
-        same("restored work", (contents(back), uncommitted(back)), self.work)
+        same("restored work", work_in(back), self.work)
         same("restored commit", git(back, "rev-parse", "HEAD"), self.tip)
+
+
+class ReadyFlow(Scenario):
+    """A proven fix that is not committed, beside an ignored file of the user's."""
+
+    def arrange(self):
+        ready = self.run(BUGS["add"], "--auto", "--branch", "topic", "--agent", self.agent)
+        self.worktree = Path(ready.result["path"])
+        write(self.worktree, {"own.local": "Only here\n"})
+        git(self.worktree, "add", "add.sh")
+        commit(self.repo, LATER)
+        self.work = work_in(self.worktree)
+
+    def recover(self):
+        self.run(*self.args, unless="no_flow")
+
+    def land(self, name):
+        self.run("resume", name, "--finish", "merge")
+        super().check()
+
+
+class Apply(ReadyFlow):
+    args = ("finish", "topic", "--apply")
+
+    def check(self):
+        fix = FIXES["add"]
+        same("the fix", {name: contents(self.repo).get(name) for name in fix}, fix)
+        write(self.repo, {name: PROJECT.get(name) for name in fix})
+        super().check()
+
+
+class Abandon(ReadyFlow):
+    args = ("abandon", "topic")
+
+    def check(self):
+        super().check()
+        same("restored work", work_in(self.run("restore", "topic").result["path"]), self.work)
+
+
+class Sync(ReadyFlow):
+    lands = ("add",)
+    args = ("sync", "topic", "--strategy", "merge")
+
+    def recover(self):
+        if self.run(*self.args, unless="sync_cut_short").error:
+            self.run("sync", "topic", "--abort")
+            self.run(*self.args)
+
+    def check(self):
+        files, status = self.work
+        same("synced work", work_in(self.worktree), (files | LATER, status))
+        self.land("topic")
+
+
+class Rebase(Sync):
+    args = ("sync", "topic", "--strategy", "rebase")
+
+
+class Move(ReadyFlow):
+    lands = ("add",)
+    args = ("mv", "topic", "renamed")
+
+    def recover(self):
+        self.run(*self.args, unless="no_worktree")
+
+    def check(self):
+        same("moved work", work_in(self.worktree.with_name("renamed")), self.work)
+        self.land("renamed")
+
+
+def work_in(worktree):
+    files = contents(Path(worktree))
+    own = {name: it for name, it in files.items() if not name.startswith(".bugfix-flow/")}
+    return own, uncommitted(worktree)
 
 
 SCENARIOS = {
     "resume": Resume,
     "start-again": StartAgain,
+    "task-run": TaskRun,
     "merge": Merge,
     "rm": Remove,
-    "task-run": TaskRun,
+    "apply": Apply,
+    "abandon": Abandon,
+    "sync": Sync,
+    "rebase": Rebase,
+    "mv": Move,
 }

@@ -127,3 +127,8 @@ def test_a_huge_patch_is_refused_and_a_huge_file_is_only_named_in_the_brief(proj
     project.implementing({"dump.txt": "a line\n" * 200_000})
     brief = project("brief", BRANCH).brief
     assert ("dump.txt" in brief, "a line\n" in brief) == (True, False)
+
+
+def test_a_range_and_a_missing_separator_are_named(project):
+    refused(project, "prove", "main..main", code="unknown_branch", says=["--base OLD"])
+    assert "after `--`" in project("run", "job", "echo", "hi").error["message"]

@@ -146,3 +146,11 @@ def test_prove_judges_a_branch_a_commit_or_the_working_tree(project):
     assert project("prove", "--base", "HEAD").findings == ["no_change"]
     assert project("prove", "nowhere").error["code"] == "unknown_branch"
     assert (project.git("status", "--porcelain"), project("ls").worktrees) == ("", [])
+
+
+def test_ls_marks_a_verdict_that_the_files_have_outlived(project):
+    worktree = project.ready()
+    assert project("ls").worktrees[0]["verdict_current"] is True
+    write(worktree, {"calc.py": "edited = True\n"})
+    assert project("ls").worktrees[0]["verdict_current"] is False
+    assert b"outdated (was proven)" in project.shell("ls").stdout

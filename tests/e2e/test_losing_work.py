@@ -184,3 +184,13 @@ def test_a_bug_that_is_pending_in_a_worktree_is_work(project):
     project("rm", "-f", "side")
     back = project("restore", "side").path
     assert project("status", cwd=back).summary == "double triples its only argument"
+
+
+def test_a_version_that_is_only_staged_outlives_the_commit(project):
+    worktree = project.ready()
+    write(worktree, {"draft.txt": "Only staged\n"})
+    git(worktree, "add", "draft.txt")
+    (worktree / "draft.txt").unlink()
+    assert project("finish", BRANCH, "--keep").outcome == "kept"
+    (kept,) = project.git("rev-list", "--glob=refs/bugfix-flow/replaced").split()
+    assert project.git("show", f"{kept}:draft.txt") == "Only staged"

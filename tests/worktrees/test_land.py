@@ -169,5 +169,5 @@ def test_a_target_that_is_not_checked_out_moves_unless_it_is_being_rebased(site)
     assert site.land(made, tip).commit == git(site.main, "rev-parse", "main")
     assert git(site.main, "branch", "--show-current") == "side"
     git(site.main, "rebase", "--exec", "false", site.base, check=False)
-    with pytest.raises(MergeFailed, match="did not move side"):
+    with pytest.raises(MergeFailed, match="a rebase is unfinished"):
         site.land(made, tip, "side")

@@ -26,6 +26,7 @@ class _Run(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
         ctx.meta["argv"] = args[end + 1 :]
+        ctx.allow_extra_args = "--" not in args  # the missing `--` is the better complaint
         return super().parse_args(ctx, args[:end])
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:

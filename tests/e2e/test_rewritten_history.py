@@ -1,0 +1,82 @@
+"""What people do to branches with plain git while a flow or a worktree is open."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.project import BRANCH, FIXED
+from tests.support import commit, git, write
+
+
+def reuse_the_name(project, name):
+    project.git("switch", "-c", name)
+    mine = commit(project.repo, {"mine.txt": "Other work\n"})
+    project.git("switch", "main")
+    return mine
+
+
+@pytest.mark.parametrize("ending", [["finish", "--merge"], ["finish", "--keep"], ["abandon"]])
+def test_a_branch_that_took_a_flow_s_old_name_is_left_alone(project, ending):
+    project.ready()
+    project.git("branch", "-m", BRANCH, "renamed")
+    mine = reuse_the_name(project, BRANCH)
+    done = project(*ending, "renamed")
+    assert (done.exit_code, done.branch) == (0, "renamed")
+    assert project.git("rev-parse", BRANCH) == mine
+    assert "mine.txt" not in project.git("log", "--name-only", "main", "renamed")
+    assert ending == ["abandon"] or project.git("show", "renamed:calc.py") == FIXED.strip()
+
+
+def test_a_detached_flow_does_not_commit_on_a_namesake(project):
+    worktree = project.ready()
+    git(worktree, "switch", "--detach")
+    project.git("branch", "-D", BRANCH)
+    mine = reuse_the_name(project, BRANCH)
+    assert project("finish", "--keep", cwd=worktree).error["code"] == "branch_in_use"
+    git(worktree, "switch", "-c", "fresh")
+    assert project("finish", "--keep", cwd=worktree).branch == "fresh"
+    assert project.git("rev-parse", BRANCH) == mine
+
+
+def test_a_flow_in_the_user_s_own_worktree_follows_a_rename(project):
+    own = project.folder / "own"
+    project.git("worktree", "add", "-b", "old", own)
+    project("pick", "--auto", "--here", "add subtracts its second argument", cwd=own)
+    git(own, "switch", "-c", "aside")
+    assert project("status", cwd=own).branch == "old"
+    git(own, "switch", "old")
+    project.git("branch", "-m", "old", "new")
+    reuse_the_name(project, "old")
+    assert project("status", cwd=own).branch == "new"
+
+
+def test_rm_leaves_a_namesake_of_a_plain_worktree_s_branch(project):
+    project("new", "old")
+    project.git("branch", "-m", "old", "new")
+    mine = reuse_the_name(project, "old")
+    assert project("rm", "new").worktree_removed
+    assert project.git("rev-parse", "old") == mine
+
+
+def test_a_commit_that_was_taken_off_the_base_branch_does_not_come_back(project):
+    commit(project.repo, {"secret.txt": "Committed by mistake\n"})
+    project.ready()
+    project.git("reset", "--hard", "HEAD~")
+    refused = project("finish", BRANCH, "--merge")
+    assert (refused.error["code"], refused.state) == ("base_rewritten", "ready")
+    assert project(*refused.next["command"][1:]).outcome == "applied"
+    assert (project.repo / "calc.py").read_text() == FIXED
+    assert not (project.repo / "secret.txt").exists()
+
+
+def test_sync_goes_on_only_when_the_markers_are_gone(project):
+    worktree = Path(project("new", "topic").path)
+    commit(worktree, {"notes.md": "Ours\n"})
+    commit(project.repo, {"notes.md": "Theirs\n", "sample.txt": "<<<<<<< on purpose\n"})
+    assert project("sync", "topic").error["code"] == "sync_conflict"
+    git(worktree, "add", "-A")
+    go_on = project("status", "topic").next["command"][1:]
+    assert "markers are left in notes.md." in project(*go_on).error["message"]
+    write(worktree, {"notes.md": "Both\n"})
+    git(worktree, "add", "-A")
+    assert project(*go_on).synced
