@@ -14,8 +14,9 @@ from flow.proof import prove as proving
 from flow.proof.detect import package_dir, test_command
 from flow.proof.suite import Suite
 from flow.store import files
+from flow.store.digest import digest
 from flow.store.records import Options
-from flow.worktrees import naming, snapshot
+from flow.worktrees import snapshot
 
 _OUTCOMES = {"proven": "ok", "review": "needs_review", "failed": "not_proven"}
 
@@ -41,7 +42,7 @@ def prove(
     settings = _settings(call, git, base, head)
     test = options.test or settings.test or test_command(repo.main / folder)
     settings = replace(settings, test=test, scope=options.scope or settings.scope)
-    logs = repo.control / "proofs" / naming.digest(f"{repo.checkout} {ref}")
+    logs = repo.control / "proofs" / digest(f"{repo.checkout} {ref}")
     suite = Suite(repo, settings, folder, logs, call.ui.progress, fresh)
     said = commits.messages(git, base, head)
     summary = _summary(git, base, head) or text.one_line(ref or "Uncommitted changes")

@@ -18,6 +18,7 @@ from flow.errors import FlowError
 from flow.git import commits, refs, staging, submodules
 from flow.git.repo import Repo
 from flow.store import files
+from flow.store.digest import digest
 from flow.worktrees import loose, naming, ownership, registry, snapshot
 from flow.worktrees.registry import Meta, Worktree
 
@@ -75,7 +76,7 @@ def save(repo: Repo, worktree: Worktree, follows: str | None = None) -> Saved:
     stamps = [(name, *_stamp(now.path / name)) for name in kept]
     flow = now.flow_id
     state = (now.path, now.meta, now.branch, head, tip, tree, staged, strays, stamps, clones, flow)
-    name = f"{naming.folder_name(branch or now.path.name)}-{naming.digest(repr(state))}"
+    name = f"{naming.folder_name(branch or now.path.name)}-{digest(state)}"
     saved = named(repo, name)
     if (earlier := manifest_of(saved)) and refs.resolve(git, saved.ref):
         files.save(saved.archive / MANIFEST, replace(earlier, saved_at=files.now()))

@@ -8,6 +8,7 @@ from flow.git import branches, commits, refs, staging, stale
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
 from flow.git.run import Git, GitError
+from flow.store.digest import digest
 from flow.worktrees import litter, naming, overlay, ownership, registry, snapshot
 from flow.worktrees.registry import Worktree
 
@@ -28,7 +29,7 @@ def commit(
     _require_free(repo, now, branch)
     tip = refs.branch_tip(git, branch)
     # The reflog notes what each of our commits was asked to be, whatever hooks then made of it.
-    mark = f"bugfix-flow {naming.digest(f'{signoff} {message}')}"
+    mark = f"bugfix-flow {digest(f'{signoff} {message}')}"
     reason = branches.last_reason(git, branch) if tip and tip == now.head != base else ""
     ours = reason.startswith(mark)
     if reason.startswith(f"{mark} {tree}") and _stands(git, now.head, base, tree):

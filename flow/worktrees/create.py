@@ -20,7 +20,8 @@ from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.progress import Progress
 from flow.store import events, files, locks
-from flow.worktrees import hooks, naming, provision, registry
+from flow.store.digest import digest
+from flow.worktrees import hooks, provision, registry
 from flow.worktrees.registry import Meta, Worktree
 
 
@@ -33,7 +34,7 @@ class Intent:
     @property
     def mark(self) -> str:
         """The reason in the branch's reflog, and in the worktree's lock."""
-        return f"initializing, by bugfix-flow ({naming.digest(f'{self.branch} {self.path}')})"
+        return f"initializing, by bugfix-flow ({digest(f'{self.branch} {self.path}')})"
 
 
 def create(

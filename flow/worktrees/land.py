@@ -16,7 +16,8 @@ from flow.git.repo import Repo
 from flow.git.run import Git, GitError
 from flow.progress import Progress
 from flow.store import files, locks
-from flow.worktrees import forward, hooks, naming
+from flow.store.digest import digest
+from flow.worktrees import forward, hooks
 from flow.worktrees.registry import Worktree
 
 Strategy = Literal["merge", "squash"]
@@ -61,7 +62,7 @@ def land(
     git, record = repo.git, worktree.admin / _RECORD
     site = hooks.Site(repo.main, worktree.path, worktree.branch or "", target)
     # Landings queue, since each that overtook another would make it run its checks again.
-    queue = repo.control / f"landing-{naming.digest(target)}.lock"
+    queue = repo.control / f"landing-{digest(target)}.lock"
     with locks.wait(queue, lambda holder: progress.action(f"Waiting for {holder} to land")):
         for _ in range(_TRIES):
             recover(repo)

@@ -1,6 +1,5 @@
 """Choose a new worktree's branch and folder. Names that differ only in case count as the same."""
 
-import hashlib
 import itertools
 import os
 import re
@@ -13,6 +12,7 @@ from flow.errors import FlowError
 from flow.git import branches
 from flow.git import worktree as git_worktree
 from flow.git.repo import Repo
+from flow.store.digest import digest
 
 
 def free_branch(repo: Repo, wanted: str, taken: Collection[str] = ()) -> str:
@@ -58,10 +58,6 @@ def folder_name(branch: str) -> str:
     """One harmless path component, which is also valid in a ref. `fix/a` and `fix-a` differ."""
     name = "--".join(re.sub(r"[^\w-]+", "-", part) for part in branch.split("/"))
     return name.encode()[:120].decode(errors="ignore").strip("-") or "worktree"
-
-
-def digest(value: str) -> str:
-    return hashlib.sha256(value.encode(errors="backslashreplace")).hexdigest()[:12]
 
 
 def _require_valid(repo: Repo, name: str) -> None:
