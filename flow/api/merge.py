@@ -4,6 +4,7 @@ import contextlib
 import shlex
 from pathlib import Path
 
+from flow import text
 from flow.api import which
 from flow.api.call import Call, Result, command
 from flow.api.remove import concluded, take_away
@@ -88,6 +89,7 @@ def _land(
     label, strategy = which.label_of(now), strategy or call.config.general.merge_strategy
     source = [] if target == which.merge_target(call, now) else ["--from", target]
     sync = ["sync", label, *source]
+    earlier = _from_before(call.repo.git, now, target)
     try:
         landed = land.land(
             call.repo,
@@ -106,6 +108,9 @@ def _land(
         error.then = tuple(sync) if error.code == "merge_conflict" else error.then
         raise
     merged = not landed.already or land.is_unreported(now, landed)
+    if merged and earlier:
+        taken = f"{text.count(earlier, 'commit')} from before {label} was made"
+        call.ui.progress.notice(f"{target} also got {taken}.")
     if merged:
         events.append(call.repo, "worktree.merged", label, target=target, commit=landed.commit)
     if now.meta and now.branch != now.meta.branch and not _is_landed(call, now, target):
@@ -114,6 +119,13 @@ def _land(
             raise MergeFailed("merge_failed", f"{problem} Switch back to it, then try again.")
         call.ui.progress.notice(problem)
     return merged
+
+
+def _from_before(git: Git, now: Worktree, target: str) -> int:
+    """How many of the commits that the worktree began from, and still has, the target lacks."""
+    start = now.meta and now.meta.start and refs.resolve(git, now.meta.start)
+    kept = start and refs.merge_base(git, start, now.head)
+    return refs.count_commits(git, f"refs/heads/{target}", kept) if kept else 0
 
 
 def _require_landable(call: Call, now: Worktree, target: str) -> None:

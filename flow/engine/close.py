@@ -9,7 +9,7 @@ from flow.engine.flow import Flow
 from flow.git import refs
 from flow.store import pending, records
 from flow.store.records import Journal
-from flow.worktrees import land, registry, remove, stash
+from flow.worktrees import archive, land, registry, remove, stash
 
 
 def abandon(flow: Flow) -> None:
@@ -55,12 +55,19 @@ def _release(flow: Flow, worktree: registry.Worktree, *, keep_branch: bool) -> N
     if flow.record.own_worktree and worktree.meta:
         flow.progress.step("Removing the worktree")
         saved = remove.remove(flow.repo, worktree, keep_branch=keep_branch)
-        if flow.record.saved or (saved.archive / "files").exists():  # it held more than the fix
+        if flow.record.saved or _held_more(flow, saved):
             flow.progress.notice(f"To get the worktree back: {shlex.join(saved.undo)}")
         return
     if flow.present:
         shutil.rmtree(flow.folder.path, ignore_errors=True)
     (worktree.admin / lookup.POINTER).unlink(missing_ok=True)
+
+
+def _held_more(flow: Flow, saved: archive.Saved) -> bool:
+    """Than the fix: ignored files, or edits made since it was delivered."""
+    manifest, journal = archive.manifest_of(saved), flow.record.journal
+    edited = manifest and journal and manifest.tree not in (None, journal.snapshot)
+    return bool(edited) or (saved.archive / "files").exists()
 
 
 def _worktree(flow: Flow) -> registry.Worktree | None:

@@ -50,6 +50,7 @@ class _Driver:
     def run(self) -> str:
         while True:
             now = self.flow.situation()
+            self.flow.refuse_if_landed(now)
             step = plan.next_step(now)
             if step == "review" and not self.verifies:  # its cause may be mended outside the tree
                 step = "verify"

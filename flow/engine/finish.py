@@ -77,6 +77,7 @@ def _begin(flow: Flow, wanted: Journal) -> tuple[str, Journal]:
     land.recover(flow.repo)
     flow.refuse_mid_operation("finish")
     now = flow.situation()
+    flow.refuse_if_landed(now)
     flow.check("finish", earned=now.earned)
     _require_possible(flow, wanted.how, now.base)
     journal = replace(wanted, snapshot=now.snapshot, commit=earlier.commit if earlier else None)
@@ -108,12 +109,12 @@ def _require_possible(flow: Flow, how: str, base: str) -> None:
                 f"{earlier}. Keep the branch, or apply the fix alone with --apply.",
                 ["finish", branch, "--keep"],
             )
-        if flow.record.own_worktree and not flow.record.issue:  # it began at the target's tip
+        if flow.was_dropped(base):
             raise Refused(
                 "base_rewritten",
                 f"{target} was reset or rewritten, and merging would bring back {earlier}. "
-                "Apply the fix alone, or keep its branch with --keep.",
-                ["finish", branch, "--apply"],
+                "`sync` moves the fix alone onto it.",
+                ["sync", branch],
             )
         if flow.config.general.merge_strategy == "squash" and flow.record.issue:
             message = f"A squash would fold {earlier} into it. Pull {target} first, then finish."
@@ -149,6 +150,7 @@ def _commit(flow: Flow, base: str, journal: Journal, pushed: str | None) -> str 
             commit_message(flow, journal.message),
             signoff=journal.signoff,
             need_message=not pushed and bool(asked or record.issue or record.accepted),
+            notice=flow.progress.notice,
         )
     except HookFailed:
         if flow.look()[1].tree == journal.snapshot:

@@ -9,7 +9,7 @@ from typing import Any
 
 from flow import lookup, states
 from flow.config import Config
-from flow.engine import machine, plan
+from flow.engine import basis, machine, plan
 from flow.engine.ui import Ui
 from flow.errors import FlowError, Refused
 from flow.git import refs
@@ -79,17 +79,10 @@ class Flow:
         return registry.at(self.repo, self.root)
 
     def base(self) -> str:
-        """The merge base with the base branch, or the start if the work began after that."""
-        record = self.record
-        if record.journal and record.journal.commit and record.proof:
-            return record.proof.base  # the fix may have landed, which moves the merge base
-        tip = refs.branch_tip(self.git, record.base_branch)
-        if tip is None or tip == self.record.start:
-            return self.record.start
-        shared = refs.merge_base(self.git, "HEAD", tip)
-        if shared is None or refs.is_ancestor(self.git, shared, self.record.start):
-            return self.record.start
-        return shared
+        return basis.of(self.git, self.record)
+
+    def was_dropped(self, base: str) -> bool:
+        return basis.was_dropped(self.git, self.record, base)
 
     def look(self) -> tuple[str, snapshot.Snapshot]:
         """The base, and the files as they are now."""
@@ -113,7 +106,9 @@ class Flow:
         base, now = self.look()
         changed = now.tree != refs.tree_of(self.git, base)
         granted = self.record.options.attempts or self.config.agent.attempts
-        return plan.Situation(self.record, base, now.tree, changed, self.question(), granted)
+        dropped = self.record.state == "ready" and self.was_dropped(base)
+        question = self.question()
+        return plan.Situation(self.record, base, now.tree, changed, question, granted, dropped)
 
     def read_folder(self) -> None:
         """Take in what the folder says. For a file that is missing, the record's copy stands."""
@@ -171,6 +166,11 @@ class Flow:
 
     def event(self, kind: str, **data: object) -> None:
         events.append(self.repo, kind, self.record.branch, flow=self.record.id, **data)
+
+    def refuse_if_landed(self, now: plan.Situation) -> None:
+        if now.landed:
+            branch = self.record.branch
+            raise Refused("already_landed", plan.landed_already(now.record), ["abandon", branch])
 
     def refuse_mid_operation(self, trigger: str) -> None:
         branch = self.record.branch

@@ -20,6 +20,7 @@ class Situation:
     changed: bool = False  # against the base
     question: str | None = None
     attempts: int = 0  # how many are granted at a time
+    base_dropped: bool = False  # from the base branch; known only of a flow that is ready
 
     @property
     def proof(self) -> Proof | None:
@@ -35,6 +36,15 @@ class Situation:
         """An acceptance is of a verdict, and lapses with it."""
         accepted = self.record.accepted
         return accepted if self.proof and accepted and accepted.snapshot == self.snapshot else None
+
+    @property
+    def landed(self) -> bool:
+        """Whether somebody has merged the files that were judged, without us."""
+        record, proof = self.record, self.record.proof
+        if not proof or self.changed or record.journal or record.due == "implement":
+            return False
+        was_fix = proof.verdict != "failed" or record.accepted is not None
+        return was_fix and proof.snapshot == self.snapshot and proof.base != self.base
 
     @property
     def earned(self) -> bool:
@@ -82,6 +92,10 @@ def likely_ending(record: Record) -> Ending:
     return record.options.finish or ("pr" if record.issue else "merge")
 
 
+def landed_already(record: Record) -> str:
+    return f"{record.base_branch} has these files already. `abandon` closes the flow."
+
+
 def advice(now: Situation) -> Next:
     """The command that takes the next step, for a person or a skill to follow."""
     record, step = now.record, next_step(now)
@@ -103,6 +117,10 @@ def advice(now: Situation) -> Next:
         "ready": (["finish", f"--{likely_ending(record)}"], "The fix is ready to land."),
         "finishing": (["resume"], "A finish was cut short."),
     }[step]
+    if now.landed:
+        command, flags, why = "abandon", [], landed_already(record)
+    elif step == "ready" and now.base_dropped:
+        command, flags, why = "sync", [], f"{record.base_branch} was rewritten under the fix."
     return Next(step, ("bugfix-flow", command, record.branch, *flags), why)
 
 

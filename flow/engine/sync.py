@@ -29,10 +29,14 @@ def begin(flow: Flow, syncer: Syncer, strategy: Strategy) -> bool:
     target = finish.target_of(flow)
     if not (tip := refs.branch_tip(flow.git, target)):
         raise FlowError("unknown_branch", f"The branch {target} is gone. Make it again.")
-    if syncer.has(tip):
+    message, base = finish.commit_message(flow, None), flow.base()
+    if flow.was_dropped(base):
+        flow.progress.notice(f"{target} was rewritten, so the fix alone is rebased onto it.")
+        sync = syncer.prepare(target, tip, "rebase", message, without=base)
+    elif syncer.has(tip):
         return False
-    source = _new_base(flow, target, tip)
-    sync = syncer.prepare(target, source, strategy, finish.commit_message(flow, None))
+    else:
+        sync = syncer.prepare(target, _new_base(flow, base, target, tip), strategy, message)
     invalidate(flow, unearned=True)
     syncer.begin(sync)
     return True
@@ -43,9 +47,8 @@ def invalidate(flow: Flow, *, unearned: bool) -> None:
         flow.fire("invalidate", unearned=True)
 
 
-def _new_base(flow: Flow, target: str, tip: str) -> str:
+def _new_base(flow: Flow, base: str, target: str, tip: str) -> str:
     """Work from before the flow stays in its base, and is never judged as the fix."""
-    base = flow.base()
     if refs.is_ancestor(flow.git, base, tip) or not refs.merge_base(flow.git, base, tip):
         return tip
     merged = merging.merge_commits(flow.git, base, tip)

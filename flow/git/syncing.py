@@ -12,9 +12,9 @@ def merge(git: Git, branch: str | None, commit: str, message: str, *, hooks: boo
     return _unattended(git).attempt(*options, "merge", *flags, *_skip(hooks), commit)
 
 
-def rebase(git: Git, commit: str) -> Done:
+def rebase(git: Git, commit: str, without: str | None) -> Done:
     flags = ("--merge", "--no-autostash", "--no-autosquash", "--no-update-refs", "--no-fork-point")
-    return _unattended(git).attempt("rebase", *flags, commit)
+    return _unattended(git).attempt("rebase", *flags, "--onto", commit, without or commit)
 
 
 def go_on(git: Git, operation: str, *, hooks: bool) -> Done:

@@ -67,6 +67,6 @@ def _plan(
             "merge_conflict",
             f"Nothing was applied: the change collides with your {text.some(conflicts, 10)} in "
             f"{checkout}. Put that back as it was when the flow began, and run the command "
-            "again. Or use --keep, and merge the branch yourself.",
+            "again. Or copy the fix from `bugfix-flow diff`, and abandon the flow.",
         )
     return wanted, merged

@@ -33,6 +33,7 @@ class Sync:
     staged: str
     carrier: str  # `head`, or the temporary commit on top of it
     stopped: bool = False  # git ended by itself, and left the rest to a person
+    without: str | None = None  # a rebase leaves this commit, and those before it, behind
 
     @property
     def carries(self) -> bool:

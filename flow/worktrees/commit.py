@@ -1,5 +1,6 @@
 """Turn a snapshot into the tip of a worktree's branch. No file in the worktree is written."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from flow import text
@@ -23,6 +24,7 @@ def commit(
     *,
     signoff: bool,
     need_message: bool,
+    notice: Callable[[str], None] = lambda words: None,
 ) -> str:
     now = registry.at(repo, worktree.path)
     git = Git(now.path)
@@ -36,7 +38,7 @@ def commit(
         parent = now.head
         tree = refs.tree_of(git, parent)
     else:
-        parent = _newest(git, now.head, tip) or base
+        parent = _newest(git, now.head, tip, tree) or base
         if ours and refs.tree_of(git, parent) != tree:
             parent = commits.parents(git, parent)[0]
         words = [message, *["Signed-off-by:"] * signoff] if need_message and not ours else []
@@ -50,6 +52,12 @@ def commit(
         except FlowError:
             _put_back(git, now, branch, tip, parent)
             raise
+    if tip and tip not in (now.head, parent) and not refs.is_ancestor(git, tip, now.head or parent):
+        notice(
+            f"{branch} had commits that the worktree did not. They are no part of the fix, "
+            f"and are kept as {_kept(branch, tip)}."
+        )
+    staging.watch_all(git)
     staging.load(git, "HEAD")
     staging.refresh(git)
     return refs.branch_tip(git, branch) or parent
@@ -81,9 +89,11 @@ def _stands(git: Git, made: str, base: str, tree: str) -> bool:
     return refs.tree_of(git, made) == tree or snapshot.take(git.cwd, base).tree != tree
 
 
-def _newest(git: Git, head: str, tip: str | None) -> str | None:
-    """The commits to build on are HEAD's, unless the branch has those and more."""
-    return tip if not head or (tip and tip != head and refs.is_ancestor(git, head, tip)) else head
+def _newest(git: Git, head: str, tip: str | None, tree: str) -> str | None:
+    """The commits to build on are HEAD's, unless the branch's go on from there to `tree`."""
+    if not (head and tip) or tip == head:
+        return head or tip
+    return tip if refs.tree_of(git, tip) == tree and refs.is_ancestor(git, head, tip) else head
 
 
 def _must_fold(git: Git, base: str, newest: str, tree: str, words: list[str]) -> bool:
@@ -117,7 +127,11 @@ def _keep_staged(repo: Repo, now: Worktree, branch: str, tree: str) -> None:
 
 
 def _keep(git: Git, branch: str, commit: str) -> None:
-    refs.set_ref(git, f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{commit}", commit)
+    refs.set_ref(git, _kept(branch, commit), commit)
+
+
+def _kept(branch: str, commit: str) -> str:
+    return f"{refs.OURS}/replaced/{naming.folder_name(branch)}/{commit[:12]}"
 
 
 def _set_branch(repo: Repo, now: Worktree, branch: str, tip: str | None, parent: str) -> None:
@@ -142,6 +156,7 @@ def _put_back(git: Git, before: Worktree, branch: str, tip: str | None, parent: 
 
 def _commit_tree(now: Worktree, tree: str, message: str, signoff: bool, reason: str) -> None:
     with staging.private(now.path, now.admin / "index") as git:
+        staging.watch_all(git)
         staging.load(git, tree)
         done = commits.commit_index(git, message, signoff=signoff, reason=reason)
     if not done.code:

@@ -64,7 +64,14 @@ class Syncer:
     def has(self, source: str) -> bool:
         return refs.is_ancestor(self.git, source, "HEAD")
 
-    def prepare(self, name: str, source: str, strategy: Strategy, carry_as: str | None) -> Sync:
+    def prepare(
+        self,
+        name: str,
+        source: str,
+        strategy: Strategy,
+        carry_as: str | None,
+        without: str | None = None,
+    ) -> Sync:
         """Refuse, or save the state. `carry_as` is a message to carry uncommitted work with."""
         now, git = self._now(), self.git
         require_identity(self.repo)
@@ -78,16 +85,18 @@ class Syncer:
         self._require_room(name, shared, source, tree)
         staged = staging.staged_tree(now.admin) or head
         dirty = {tree, staged} != {refs.tree_of(git, head)}
-        if dirty:
+        if dirty or without:
             carry.pin(self.repo, now, tree, staged)
         carrier = commits.commit_tree(git, tree, carry_as, head) if carry_as and dirty else head
-        return Sync(strategy, name, source, now.branch, head, tree, staged, carrier)
+        return Sync(
+            strategy, name, source, now.branch, head, tree, staged, carrier, without=without
+        )
 
     def begin(self, sync: Sync) -> None:
         files.save(self.worktree.admin / carry.RECORD, sync)
         carry.pick_up(self.git, sync)
         if sync.strategy == "rebase":
-            done = syncing.rebase(self.git, sync.source)
+            done = syncing.rebase(self.git, sync.source, sync.without)
         else:
             hooks = not sync.carries  # that merge commit is as temporary as the carrier
             done = syncing.merge(self.git, sync.branch, sync.source, sync.message, hooks=hooks)
@@ -107,7 +116,7 @@ class Syncer:
             if marked := syncing.with_markers(self.git, operation):
                 raise self._marked(marked, operation)
             self._after(syncing.go_on(self.git, operation, hooks=not (sync and sync.carries)), sync)
-        elif not (was_recorded and self.has(was_recorded.source)):
+        elif not (was_recorded and self._is_through(was_recorded)):
             raise self._nothing_to("continue")
 
     def abort(self) -> None:
@@ -133,7 +142,7 @@ class Syncer:
             return sync
         if operation or now.branch != sync.branch:
             carry.forget(now)
-        elif self.has(sync.source):
+        elif self._is_through(sync):
             self._arrive(sync)
         elif not sync.stopped and now.head in (sync.head, sync.carrier):
             return sync
@@ -142,6 +151,9 @@ class Syncer:
         else:
             carry.forget(now)
         return None
+
+    def _is_through(self, sync: Sync) -> bool:
+        return self.has(sync.source) and not (sync.without and self.has(sync.without))
 
     def _after(self, done: Done, sync: Sync | None) -> None:
         if done.code:

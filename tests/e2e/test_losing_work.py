@@ -194,3 +194,13 @@ def test_a_version_that_is_only_staged_outlives_the_commit(project):
     assert project("finish", BRANCH, "--keep").outcome == "kept"
     (kept,) = project.git("rev-list", "--glob=refs/bugfix-flow/replaced").split()
     assert project.git("show", f"{kept}:draft.txt") == "Only staged"
+
+
+def test_an_edit_made_after_the_landing_is_saved_and_mentioned(project):
+    worktree = project.ready()
+    project.git("worktree", "lock", worktree)
+    assert project("finish", BRANCH, "--merge").error["code"] == "not_removable"
+    write(worktree, {"late.txt": "Written since\n"})
+    project.git("worktree", "unlock", worktree)
+    assert "To get the worktree back" in project("resume", BRANCH).stderr
+    assert (Path(project("restore", BRANCH).path) / "late.txt").exists()

@@ -1,11 +1,13 @@
 """What people do to branches with plain git while a flow or a worktree is open."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from tests.project import BRANCH, FIXED
+from tests.project import BRANCH, FIX, FIXED
 from tests.support import commit, git, write
+from tests.worktrees.sites import crash
 
 
 def reuse_the_name(project, name):
@@ -58,15 +60,61 @@ def test_rm_leaves_a_namesake_of_a_plain_worktree_s_branch(project):
     assert project.git("rev-parse", "old") == mine
 
 
-def test_a_commit_that_was_taken_off_the_base_branch_does_not_come_back(project):
-    commit(project.repo, {"secret.txt": "Committed by mistake\n"})
-    project.ready()
-    project.git("reset", "--hard", "HEAD~")
+@pytest.mark.parametrize(
+    "rewrite", [["reset", "--hard", "HEAD~"], ["commit", "--amend", "-m", "Safe"]]
+)
+def test_a_commit_that_was_taken_off_the_base_branch_does_not_come_back(project, rewrite):
+    commit(project.repo, {"secret.txt": "Committed by mistake\n", "other.txt": "Meant\n"})
+    worktree = project.ready()
+    project.git("rm", "secret.txt")
+    project.git(*rewrite)
+    assert project("status", BRANCH).next["command"][1] == "sync"
     refused = project("finish", BRANCH, "--merge")
     assert (refused.error["code"], refused.state) == ("base_rewritten", "ready")
-    assert project(*refused.next["command"][1:]).outcome == "applied"
-    assert (project.repo / "calc.py").read_text() == FIXED
-    assert not (project.repo / "secret.txt").exists()
+
+    crash(lambda: project("sync", BRANCH), project.folder, "--no-autostash")
+    project("sync", BRANCH, "--abort")
+    assert set(project(*refused.next["command"][1:]).change["files"]) == set(FIX)
+    assert git(worktree, "rev-parse", "HEAD") == project.git("rev-parse", "main")
+    assert project("resume", BRANCH, "--finish", "merge").outcome == "merged"
+    assert "secret.txt" not in project.git("log", "--name-only", "main")
+
+
+def test_a_fix_that_was_rebased_by_hand_has_the_new_base(project):
+    commit(project.repo, {"mine.txt": "Taken out of the commit again\n"})
+    worktree = project.ready()
+    project.git("reset", "HEAD~")
+    commit(worktree, {})
+    git(worktree, "rebase", "--onto", "main", "HEAD~")
+    assert set(project("verify", BRANCH).change["files"]) == set(FIX)
+    assert project("finish", BRANCH, "--apply").outcome == "applied"
+    assert (project.repo / "mine.txt").exists()
+
+
+def test_a_commit_on_the_branch_that_the_worktree_lacks_is_kept_and_not_reverted(project):
+    worktree = project.ready()
+    git(worktree, "switch", "--detach")
+    project.git("switch", BRANCH)
+    mine = commit(project.repo, {"mine.txt": "From another checkout\n"})
+    project.git("switch", "main")
+    merged = project("finish", BRANCH, "--merge")
+    assert project.git("rev-parse", re.search(r"refs/\S+\w", merged.stderr)[0]) == mine
+    assert "mine.txt" not in project.git("log", "--name-only", "main")
+
+
+def test_a_fix_that_was_merged_by_hand_is_not_fixed_again(project):
+    commit(project.ready(), {})
+    project.git("merge", BRANCH)
+    for line in (["finish", BRANCH, "--merge"], ["resume", BRANCH, "--agent", "false"]):
+        assert project(*line).error["code"] == "already_landed"
+    assert project(*project("status", BRANCH).next["command"][1:]).outcome == "abandoned"
+
+
+def test_merge_counts_the_earlier_commits_that_it_takes_along(project):
+    commit(Path(project("new", "below").path), {"below.txt": "b"})
+    commit(Path(project("new", "above", "--base", "below").path), {"above.txt": "a"})
+    project("rm", "below", "-f")
+    assert "main also got 1 commit from before above" in project("merge", "above").stderr
 
 
 def test_sync_goes_on_only_when_the_markers_are_gone(project):

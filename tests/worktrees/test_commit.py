@@ -86,3 +86,11 @@ def test_a_hook_that_changes_files_leads_to_one_commit(site, stage):
     )
     assert git(made.path, "show", f"{site.commit(made)}:b.txt") == "formatted"
     assert site.log("fix/a") == ["Fix it", "Begin"]
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_was_told_to_overlook_is_committed_as_it_was_judged(site, flag):
+    made = site.create()
+    git(made.path, "update-index", flag, "b.txt")
+    write(made.path, {"b.txt": "fixed"})
+    assert git(made.path, "show", f"{site.commit(made)}:b.txt") == "fixed"
