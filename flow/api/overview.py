@@ -102,17 +102,18 @@ def status(call: Call, worktree: Worktree) -> Result:
         **asdict(measure.measure(call.repo, worktree, target)),
         "missing": worktree.missing,
         "sync_in_progress": operation,
-        **({"next": _way_on(worktree, operation)} if operation else {}),
+        **({"next": _way_on(call, worktree, operation)} if operation else {}),
     }
 
 
-def _way_on(worktree: Worktree, operation: str) -> Result:
+def _way_on(call: Call, worktree: Worktree, operation: str) -> Result:
     for mark, verb in (("CHERRY_PICK_HEAD", "cherry-pick"), ("REVERT_HEAD", "revert")):
         if operation == "merge" and (worktree.admin / mark).exists():
             program = ["git", verb]
             break
     else:
-        program = ["bugfix-flow", "sync", which.label_of(worktree)]
+        is_here = worktree.path == call.repo.checkout
+        program = ["bugfix-flow", "sync", *([] if is_here else [which.label_of(worktree)])]
     why = (
         f"Resolve the conflicts in {worktree.path}, `git add` the files, and go on from there. "
         f"To give up instead, run `{shlex.join(program)} --abort`."
