@@ -2,12 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test tools lint bench crashes picture generate lock
+.PHONY: demo test tools lint bench crashes picture generate lock compiled
 
 demo: .venv/.installed
 	@$(BIN)/bugfix-flow demo
 
-test: .venv/.developing
+test: compiled
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 # Programs that some tests drive. Without them those tests are skipped, and say so.
@@ -21,7 +21,7 @@ lint: .venv/.developing
 	$(BIN)/mypy action
 	$(BIN)/lint-imports
 
-bench: .venv/.developing
+bench: compiled
 	$(BIN)/python -m benchmarks $(ARGS)
 
 crashes: .venv/.developing
@@ -36,6 +36,10 @@ generate: .venv/.developing
 lock:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o requirements.lock
+
+# An installed package has its bytecode, even where the environment forbids writing any.
+compiled: .venv/.developing
+	@$(BIN)/python -m compileall -q flow
 
 .venv/.installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import resource
 import shutil
 import statistics
@@ -20,9 +19,6 @@ SIZES = ("branch", "commits", "uncommitted", "insertions", "deletions")
 
 
 def run(folder):
-    # An installed package has its bytecode, even where the environment forbids writing any.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
     yield from beside_the_peer(folder)
     yield from growth(folder)
 
