@@ -1,7 +1,6 @@
 """The PreToolUse hook, which runs before each tool call, against Python's own start-up."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -15,11 +14,9 @@ HOOKS = Path(__file__).parents[1] / "hooks/hooks.json"
 def run(folder):
     worktree = Project(folder).implementing(FIX)
     line = json.loads(HOOKS.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
-    # An installed package has its bytecode.
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
     def start(argv, stdin=b""):
-        done = subprocess.run(argv, input=stdin, env=env, capture_output=True, check=True)
+        done = subprocess.run(argv, input=stdin, capture_output=True, check=True)
         assert not done.stderr, done.stderr
         return done.stdout
 
