@@ -60,7 +60,8 @@ def _worktree(result: Result) -> Iterator[Line]:
 def _summary(result: Result) -> Iterator[Line]:
     if ending := _ENDINGS.get(result["outcome"]):
         yield Line(style(text.plain(ending.format_map(result)), "green", bold=True))
-        if proof := result["proof"]:
+        # What is abandoned may have been edited since its verdict.
+        if (proof := result["proof"]) and result["outcome"] != "abandoned":
             yield Line(_verdict(proof), _label("Verdict"))
         if spent := _spent(result):
             yield _field("Spent", ", ".join(spent))
