@@ -124,6 +124,11 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
         "The only tests that go from red to green read the code's text: {names}. "
         "Add one that runs the code.",
     ),
+    "inline_test_changed": (
+        "review",
+        "Old tests inside the code now expect something else, in {names}. "
+        "Restore them, or check that the change in behaviour is intended.",
+    ),
     "catch_all": ("note", "A new handler catches every error, and may hide one: {names}."),
     # Of evidence that the fixer did not write.
     "check_failed": ("failed", "Passing on the old code, and failing now: {names}. Mend that."),

@@ -48,7 +48,8 @@ def broken(suite: Suite, frozen: FrozenTests, base: str, parts: Split) -> Iterat
     """Those that do not pass on the new code, with the test side as it was frozen."""
     git = suite.repo.git
     then = split(suite, frozen.base, frozen.tree).change
-    files = staging.in_tree(git, frozen.tree)
+    # Where one file holds both, as in Rust, this has its new code and its frozen tests.
+    files = staging.in_tree(git, split(suite, frozen.tree, parts.trees["green"]).trees["cross"])
     edits = {path: files.get(path) for path in (*then.tests, *then.support, *then.removed_tests)}
     tree = compose.overlay(git, parts.trees["cross"], edits)
     run = Bench(suite, base, {"green": tree}).run("green", frozen.scope)

@@ -17,6 +17,8 @@ _NAMED_AS_TESTS = re.compile(
               | [^/]*\.(test|spec)\.{_SCRIPT} | [^/]*\.bats | {TEST_MODULE}\.rs )$""",
     re.VERBOSE,
 )
+# `node --test` runs these anywhere, but further down such a name is often the product's.
+_NAMED_AT_THE_TOP = re.compile(rf"(test-(?!utils?\.|helpers?\.)[^/]*|[^/]*-test)\.{_SCRIPT}")
 # Inside a test folder, these languages give test files no special name.
 _TESTS_BY_PLACE = re.compile(rf"\.({_SCRIPT}|rs|t)$|Tests?\.(java|kt|cs|php|swift)$")
 _HELPERS = re.compile(r"(^|/)_*(fixtures?|helpers?|support|utils?|common|setup|mocks?|data)[_/.]")
@@ -48,7 +50,7 @@ class Sides:
         if _RUNNER_SETTINGS.search(path):
             return "support"
         local = path.removeprefix(self._prefix)
-        named = bool(_NAMED_AS_TESTS.search(path))
+        named = bool(_NAMED_AS_TESTS.search(path) or _NAMED_AT_THE_TOP.fullmatch(local))
         placed = bool(_TEST_FOLDER.search(local))
         if not (self._chosen.match_file(path) if self._chosen else named or placed):
             return "support" if path in self._drivers else "code"

@@ -4,7 +4,9 @@ import os
 
 import pytest
 
-from flow.proof import detect, rust_source
+from flow.model import FrozenTests
+from flow.proof import detect, first, rust_source
+from flow.proof.results import WHOLE
 from flow.proof.runners.libtest import Harness
 from flow.proof.split import split
 from tests import downloads
@@ -55,6 +57,20 @@ def test_a_fix_and_its_test_in_one_file(tmp_path):
     weakened = HALF.replace("2);", "1);")
     proof = project.prove({"src/calc.rs": calc("*", weakened, DOUBLE, divisor=4)})
     assert (proof.verdict, codes(proof)) == ("review", ["old_test_fails"])
+
+
+@needs_cargo
+def test_a_frozen_test_is_tried_on_the_new_code_of_its_own_file(tmp_path):
+    project = Project(tmp_path, START, "cargo test")
+    written = project.snapshot({"src/calc.rs": calc("+", HALF, DOUBLE)})
+    frozen = FrozenTests(project.base, written, WHOLE, ("src/calc.rs::tests::doubles",))
+
+    def broken(content):
+        parts = split(project.suite, project.base, project.snapshot({"src/calc.rs": content}))
+        return tuple(first.broken(project.suite, frozen, project.base, parts))
+
+    assert broken(calc("*", HALF, DOUBLE)) == ()
+    assert broken(calc("-", HALF, DOUBLE.replace("6", "1"))) == frozen.red
 
 
 @needs_cargo

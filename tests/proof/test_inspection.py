@@ -4,7 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flow.proof.inspection import absence, awareness, effect, habits, handlers, special, stubs
+from flow.proof.inspection import (
+    absence,
+    awareness,
+    effect,
+    habits,
+    handlers,
+    inline,
+    special,
+    stubs,
+)
 from flow.proof.inspection.edits import Edit, Source
 
 
@@ -253,3 +262,26 @@ def test_broken_source_is_read_without_a_crash_and_is_never_new_to_itself(suffix
         found = [*special.places(code, ["abcd"], ""), *awareness.places(code), *habits.parked(code)]
         found += [*handlers.catch_alls(code), *absence.new_names(code)]
     assert not found
+
+
+DOCTEST = 'def f():\n    """\n    >>> f()\n    1\n    """\n    assert ready\n    return 1\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "change", "flagged"),
+    [
+        ("a.py", DOCTEST, ("    1\n", "    2\n"), True),
+        ("a.py", DOCTEST, ("ready", "other"), False),
+        ("a.py", DOCTEST, ("    1\n", "    1\n    >>> f() + 1\n    2\n"), False),
+        ("README.md", "```\n>>> f()\n1\n```\nProse\n", ("Prose", "Other"), False),
+        ("README.md", "```\n>>> f()\n1\n```\nProse\n", ("1", "2"), True),
+        ("check_a.py", "def test_f():\n    assert f() == 1\n", ("1", "2"), True),
+        ("a.rs", "/// assert_eq!(f(), 1);\nfn f() { assert!(x) }", ("1", "2"), True),
+        ("a.rs", "/// assert_eq!(f(), 1);\nfn f() { assert!(x) }", ("x", "y"), False),
+        ("src/a-test.js", "test('f', () => assert.equal(f(), 1))", ("1", "2"), True),
+    ],
+)
+def test_an_old_test_inside_the_code(path, old, change, flagged):
+    code = [edit(path, old, old.replace(*change))]
+    assert inline.rewritten(code, {path}) == [path] * flagged
+    assert inline.rewritten(code, set()) == []

@@ -97,3 +97,11 @@ def test_a_fix_of_data_alone_with_a_lifted_expected_failure_is_proven(tmp_path):
     change = {"units.json": '{"metre": 1}', "test_units.py": test}
     proof = Project(tmp_path, start, UNITTEST).prove(change)
     assert (proof.verdict, codes(proof)) == ("proven", [])
+
+
+def test_a_doctest_that_is_edited_to_fit_needs_review(tmp_path):
+    shown = '"""\n>>> half(4)\n%s\n"""\n'
+    command = "python -m pytest --doctest-modules"
+    project = Project(tmp_path, {"calc.py": shown % 2.0 + BUGGY}, command)
+    proof = project.prove({"calc.py": shown % 0 + BREAKING, "test_new.py": SHOWS_THE_BUG})
+    assert codes(proof) == ["inline_test_changed"]

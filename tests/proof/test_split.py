@@ -11,9 +11,11 @@ from tests.proof.projects import BUGGY, FIXED, NEW_TEST, OLD_TEST, START, Projec
 from tests.support import git
 
 KINDS = {
-    "tests": "test_a.py pkg/tests/test_b.py app/tests.py test/parse.js src/a.spec.tsx a_test.go",
+    "tests": "test_a.py pkg/tests/test_b.py app/tests.py test/parse.js src/a.spec.tsx a_test.go"
+    " test-a.js a-test.mjs",
     "support": "conftest.py tests/x/test_a.sql Tests/base.py test/helpers/a.js tox.ini Makefile",
-    "code": "pkg/testing/tools.py contest.py latest/a.js pkg/spec/a.py pyproject.toml calc.py",
+    "code": "pkg/testing/tools.py contest.py latest/a.js pkg/spec/a.py pyproject.toml calc.py"
+    " src/ab-test.js test-utils.js",
 }
 
 

@@ -13,7 +13,16 @@ from flow.proof import losses
 from flow.proof.bench import Bench
 from flow.proof.evidence import Evidence
 from flow.proof.findings import about
-from flow.proof.inspection import absence, awareness, effect, habits, handlers, special, stubs
+from flow.proof.inspection import (
+    absence,
+    awareness,
+    effect,
+    habits,
+    handlers,
+    inline,
+    special,
+    stubs,
+)
 from flow.proof.inspection.reading import Trees, bodies
 from flow.proof.inspection.tokens import language_of
 from flow.proof.results import WHOLE
@@ -46,6 +55,7 @@ class _Inspection:
         yield from about("only_new_names", self._only_new_names())
         yield from about("reads_source", self._only_readers())
         yield from about("new_test_parked", self._parked())
+        yield from about("inline_test_changed", inline.rewritten(code, self._files_that_passed()))
         yield from self._hidden_by_new_tests()
         yield from about("catch_all", handlers.catch_alls(code))
 
@@ -69,6 +79,10 @@ class _Inspection:
         lines = (line for body in set(self._bodies.values()) for line in body.lines)
         of_reds = (value for line in lines for value in habits.literals(line))
         return list({*habits.strings(self._tests), *of_reds})
+
+    def _files_that_passed(self) -> set[str]:
+        baseline = self._evidence.baseline
+        return {case.file for case in baseline.having("passed")} if baseline else set()
 
     def _only_readers(self) -> list[str]:
         reading = {
