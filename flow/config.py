@@ -4,7 +4,7 @@ import os
 from collections.abc import MutableMapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -167,7 +167,7 @@ def _read(path: Path, content: bytes | None = None) -> Tables:
             drop_unknown_to_peer(tables)
         _check_names(tables)
         tables = {
-            name: {key: value for key, value in table.items() if value not in ("", [])}
+            name: {key: _chosen(name, key, it) for key, it in table.items() if it not in ("", [])}
             for name, table in tables.items()
         }
         msgspec.convert(tables, Config)
@@ -177,6 +177,17 @@ def _read(path: Path, content: bytes | None = None) -> Tables:
         problem = str(error).replace("`$.", "`").replace(" | null", "")
         raise FlowError("bad_config", f"{path}: {problem}. Edit that file.") from None
     return tables
+
+
+def _chosen(table: str, key: str, value: object) -> object:
+    """For a key that takes one of some words, that word in any letter case."""
+    kind = getattr(Config, table).__annotations__[key]
+    words = [it for part in (kind, *get_args(kind)) for it in get_args(part) if isinstance(it, str)]
+    if not words:
+        return value
+    if (word := str(value).strip().lower()) not in words:
+        raise ValueError(f"`{table}.{key}` is {value!r}, and must be {' or '.join(words)}")
+    return word
 
 
 def _start_of(path: Path) -> bytes:

@@ -49,3 +49,12 @@ def test_a_file_is_read_up_to_1_mib(project):
     assert raised.value.code == "bad_config"
     write(project.repo, {".bugfix-flow.toml": fits})
     assert config.load(repo).agent.attempts == 5
+
+
+def test_a_choice_is_read_in_any_case_and_a_wrong_one_gets_the_list(project):
+    repo = discover(project.repo)
+    write(project.repo, {".bugfix-flow.toml": '[verify]\nscope = "Changed"\ntest = "Make"\n'})
+    assert config.load(repo).verify == config.Verify(test="Make", scope="changed")
+    write(project.repo, {".bugfix-flow.toml": '[agent]\nname = "aider"\n'})
+    with pytest.raises(FlowError, match="must be claude or codex"):
+        config.load(repo)

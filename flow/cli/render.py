@@ -144,7 +144,7 @@ def _verdict(proof: Result) -> str:
         verdict += f": {text.one_line(proof['accepted'])}"
     else:
         verdict = style(proof["verdict"], _COLOURS[proof["verdict"]], bold=True)
-    return verdict if proof.get("current", True) else f"{verdict}, but the files have changed since"
+    return verdict if proof.get("current", True) else f"{verdict}, but that is outdated"
 
 
 def _ways_on(result: Result) -> Iterator[Line]:

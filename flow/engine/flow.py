@@ -67,6 +67,13 @@ class Flow:
         options = self.record.options
         return bool(options.test_first) and not (options.patch or self.record.frozen)
 
+    @property
+    def has_new_commands(self) -> bool:
+        """A finish that is under way may itself have changed the config."""
+        record, settings = self.record, self.config.verify
+        wanted = filter(None, (record.options.test or settings.test, *settings.checks))
+        return not record.journal and not set(wanted) <= set(record.judged_with)
+
     def worktree(self) -> registry.Worktree:
         if not self.present:
             branch = self.record.branch
@@ -107,8 +114,8 @@ class Flow:
         changed = now.tree != refs.tree_of(self.git, base)
         granted = self.record.options.attempts or self.config.agent.attempts
         dropped = self.record.state == "ready" and self.was_dropped(base)
-        question = self.question()
-        return plan.Situation(self.record, base, now.tree, changed, question, granted, dropped)
+        facts = (changed, self.question(), granted, dropped, self.has_new_commands)
+        return plan.Situation(self.record, base, now.tree, *facts)
 
     def read_folder(self) -> None:
         """Take in what the folder says. For a file that is missing, the record's copy stands."""

@@ -21,12 +21,15 @@ class Situation:
     question: str | None = None
     attempts: int = 0  # how many are granted at a time
     base_dropped: bool = False  # from the base branch; known only of a flow that is ready
+    new_commands: bool = False  # the config has a test command or a check that the proof had not
 
     @property
     def proof(self) -> Proof | None:
-        """The last verdict, if it is about these files, on this base, for these targets."""
+        """The last verdict, if it is about these files, base, targets and commands."""
         proof = self.record.proof
-        if proof is None or (proof.base, proof.snapshot) != (self.base, self.snapshot):
+        if proof is None or self.new_commands:
+            return None
+        if (proof.base, proof.snapshot) != (self.base, self.snapshot):
             return None
         judged = {target.text for target in proof.targets}
         return proof if judged == set(self.record.context["verification_targets"]) else None
@@ -103,10 +106,7 @@ def advice(now: Situation) -> Next:
     (command, *flags), why = {
         "pick": (["resume"], "Its worktree is not complete yet."),
         "implement": (["implement", *["--self"] * by_hand], "No fix has been proven yet."),
-        "verify": (
-            ["verify"],
-            "A verify is due." if now.proof else "The files as they are now have no verdict.",
-        ),
+        "verify": (["verify"], _why_verify(now)),
         "answer": (["resume", "--answer", "ANSWER"], "The agent has a question."),
         "review": (
             ["verify", "--accept", "REASON"],
@@ -122,6 +122,12 @@ def advice(now: Situation) -> Next:
     elif step == "ready" and now.base_dropped:
         command, flags, why = "sync", [], f"{record.base_branch} was rewritten under the fix."
     return Next(step, ("bugfix-flow", command, record.branch, *flags), why)
+
+
+def _why_verify(now: Situation) -> str:
+    if now.record.proof and now.new_commands:
+        return "The test command or the checks have changed since the verdict."
+    return "A verify is due." if now.proof else "The files as they are now have no verdict."
 
 
 def _ways_on(now: Situation) -> tuple[list[str], str]:

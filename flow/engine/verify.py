@@ -35,10 +35,17 @@ def verify(flow: Flow, *, accept: str | None = None, fresh: bool = False) -> Non
     else:
         proof = _judge(flow, base, now, accepting=accept is not None, fresh=fresh)
 
-    accepted = plan.Situation(flow.record, base, now.tree).accepted
+    before = plan.Situation(flow.record, base, now.tree, new_commands=flow.has_new_commands)
+    accepted, settings = before.accepted, suite.of(flow).settings
     if accept is not None and proof.verdict != "proven":
         accepted = Acceptance(now.tree, accept, identity(flow.repo), files.now())
-    flow.update(proof=proof, accepted=accepted, attempts=_judged(flow, headline(proof)), due=None)
+    flow.update(
+        proof=proof,
+        judged_with=tuple(filter(None, (settings.test, *settings.checks))),
+        accepted=accepted,
+        attempts=_judged(flow, headline(proof)),
+        due=None,
+    )
     _write_report(flow, proof, accepted)
     flow.event("flow.verified", verdict=proof.verdict, snapshot=now.tree, accepted=accept)
     # The files may have been edited while the tests ran.

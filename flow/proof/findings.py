@@ -142,6 +142,11 @@ CATALOGUE: dict[str, tuple[Severity, str]] = {
         "The reproduction behaves differently now, but ends in an error. "
         "Check that this is the error that was asked for.",
     ),
+    "repro_not_started": (
+        "review",
+        "The reproduction does not start, on the old code or the new ({problem}). "
+        "Give the right one with --repro-command.",
+    ),
     "repro_edited": (
         "review",
         "The reproduction behaves differently only with the change's own edits to {names}. "

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from flow import text
 from flow.git import compose, refs, staging
 from flow.git.repo import Repo
 from flow.model import Failure, Finding, Reproduced, Reproduction
@@ -20,6 +21,7 @@ from flow.proof.suite import Suite
 
 NAME = "the reproduction"
 _SHOWN = 1500
+_NOT_STARTED = (126, 127)  # the shell's codes for a program that it cannot run, or find
 _INSTALLED = {".git", ".venv", "venv", "node_modules"}
 _WORD = re.compile(r"\w+|\S")
 
@@ -101,7 +103,9 @@ def failures(seen: Reproduced | None) -> list[Failure]:
 def findings(seen: Reproduced | None) -> Iterator[Finding]:
     if seen is None:
         return
-    if not seen.changed:
+    if not seen.changed and seen.new_code in _NOT_STARTED:
+        yield finding("repro_not_started", problem=text.one_line(seen.new_output))
+    elif not seen.changed:
         yield finding("repro_unchanged")
     elif seen.edited:
         yield finding("repro_edited", seen.edited)

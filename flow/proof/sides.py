@@ -24,7 +24,7 @@ _TESTS_BY_PLACE = re.compile(rf"\.({_SCRIPT}|rs|t)$|Tests?\.(java|kt|cs|php|swif
 _HELPERS = re.compile(r"(^|/)_*(fixtures?|helpers?|support|utils?|common|setup|mocks?|data)[_/.]")
 _TEST_FOLDER = re.compile(
     r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|__fixtures__|test_?data|(unit|\w+_)tests)/"
-    r"|^(spec|testing|t|e2e)/",
+    r"|^(spec|testing|t|e2e|fixtures)/",
     re.IGNORECASE,
 )
 _RUNNER_SETTINGS = re.compile(

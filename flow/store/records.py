@@ -113,6 +113,7 @@ class Record:
     main_files: dict[str, str] | None = None  # uncommitted when work began
     frozen: FrozenTests | None = None
     proof: Proof | None = None
+    judged_with: tuple[str, ...] = ()  # the test command and the checks of that proof
     accepted: Acceptance | None = None
     journal: Journal | None = None
     saved: str | None = None  # the ref that holds an abandoned flow's work

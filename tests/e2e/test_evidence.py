@@ -154,3 +154,19 @@ def test_ls_marks_a_verdict_that_the_files_have_outlived(project):
     write(worktree, {"calc.py": "edited = True\n"})
     assert project("ls").worktrees[0]["verdict_current"] is False
     assert b"outdated (was proven)" in project.shell("ls").stdout
+
+
+def test_a_verdict_lapses_when_a_check_is_added_but_not_for_other_settings(project):
+    project.ready()
+    base = PROJECT[".bugfix-flow.toml"]
+    write(project.repo, {".bugfix-flow.toml": base + "timeout = 99\n"})
+    assert project("status", BRANCH).proof["current"]
+    write(project.repo, {".bugfix-flow.toml": base + """checks = ["grep 'a - b' calc.py"]\n"""})
+    assert project("finish", BRANCH, "--merge").error["code"] == "guard_failed"
+    assert project("verify", BRANCH).findings[0] == "check_failed"
+
+
+def test_a_misspelt_reproduction_is_not_blamed_on_the_fix(project):
+    flags = ("--repro-command", "no-such-program repro.py", "--agent", project.agent(FIX))
+    stopped = project("--auto", BUG, *flags)
+    assert (stopped.exit_code, stopped.findings, stopped.attempts) == (15, ["repro_not_started"], 1)

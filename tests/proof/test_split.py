@@ -13,9 +13,10 @@ from tests.support import git
 KINDS = {
     "tests": "test_a.py pkg/tests/test_b.py app/tests.py test/parse.js src/a.spec.tsx a_test.go"
     " test-a.js a-test.mjs",
-    "support": "conftest.py tests/x/test_a.sql Tests/base.py test/helpers/a.js tox.ini Makefile",
+    "support": "conftest.py tests/x/test_a.sql Tests/base.py test/helpers/a.js tox.ini Makefile"
+    " fixtures/a.json",
     "code": "pkg/testing/tools.py contest.py latest/a.js pkg/spec/a.py pyproject.toml calc.py"
-    " src/ab-test.js test-utils.js",
+    " app/fixtures/a.json src/ab-test.js test-utils.js",
 }
 
 
