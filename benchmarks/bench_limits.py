@@ -1,11 +1,8 @@
 """How soon a huge report is refused, and what a gigabyte of output costs a whole flow."""
 
-import os
-import subprocess
-import sys
 import time
 
-from benchmarks.harness import Ratio, seconds
+from benchmarks.harness import Ratio, launch, seconds
 from tests.crashes import floods
 from tests.project import Project
 
@@ -44,11 +41,6 @@ def refusals(project):
 
 def measured(project, args):
     """The seconds that a flow takes to be ready, and the peak memory of its largest process."""
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     began = time.perf_counter()
-    argv, cap = ["bugfix-flow", *args], floods.capped(1800)
-    with subprocess.Popen(argv, cwd=project.repo, preexec_fn=cap, **streams) as flow:
-        said = flow.stdout.read().decode()
-        _, status, usage = os.wait4(flow.pid, 0)
-    assert status == 0, said
-    return time.perf_counter() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    _, peak = launch(["bugfix-flow", *args], cwd=project.repo, preexec_fn=floods.capped(1800))
+    return time.perf_counter() - began, peak

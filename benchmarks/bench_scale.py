@@ -1,10 +1,9 @@
 """What a large or unruly suite costs our own process, the runner's aside."""
 
 import json
-import subprocess
 import sys
 
-from benchmarks.harness import Ratio
+from benchmarks.harness import MAXRSS_UNIT, Ratio, launch
 from tests.project import FIX, PROJECT, Project
 from tests.support import write
 
@@ -34,8 +33,7 @@ import resource, sys
 from flow.cli.main import run
 run(["prove", "--json"])
 usage = resource.getrusage(resource.RUSAGE_SELF)
-megabytes = usage.ru_maxrss / (1024 if sys.platform == "linux" else 2**20)
-print(usage.ru_utime + usage.ru_stime, megabytes)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 """
 
 
@@ -43,12 +41,10 @@ def cost(folder, tests):
     """Our CPU seconds and peak megabytes for one proof."""
     project = Project(folder, PROJECT | {"test_more.py": tests})
     write(project.repo, FIX)
-    said = subprocess.check_output(
-        [sys.executable, "-c", MEASURED], cwd=project.repo, stderr=subprocess.DEVNULL
-    )
-    result, figures = said.splitlines()
+    (result, figures), _ = launch([sys.executable, "-c", MEASURED], cwd=project.repo)
     assert json.loads(result)["proof"]["verdict"] == "proven", result
-    return list(map(float, figures.split()))
+    cpu, peak = map(float, figures.split())
+    return cpu, peak * MAXRSS_UNIT / 1e6
 
 
 def run(folder):

@@ -1,8 +1,17 @@
 """What the benchmarks share. Each `bench_*.py` has a `run(folder)` that yields its ratios."""
 
 import statistics
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
+
+MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+LAUNCHER = """\
+import resource, subprocess, sys
+subprocess.check_call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,20 @@ def seconds(work):
     began = time.perf_counter()
     work()
     return time.perf_counter() - began
+
+
+def launch(argv, **options):
+    """The lines that a command prints, and the peak bytes of its largest process.
+
+    A process's peak starts at its parent's, so a small launcher stands between it and us.
+    """
+    argv = [sys.executable, "-c", LAUNCHER, *argv]
+    done = subprocess.run(
+        argv, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False, **options
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    *said, peak = done.stdout.splitlines()
+    return said, int(peak) * MAXRSS_UNIT
 
 
 def side_by_side(*works, rounds):
