@@ -95,6 +95,26 @@ class Remove(Merge):
         same("restored commit", git(back, "rev-parse", "HEAD"), self.tip)
 
 
+class Restore(Remove):
+    args = ("restore", "topic")
+
+    def arrange(self):
+        super().arrange()
+        self.run(*Remove.args)
+
+    def recover(self):
+        back = self.run(*self.args).result["path"]
+        for half in set(self.repo.glob(".worktrees/*")) - {Path(back)}:
+            self.run("rm", half.name, "-f")
+
+    def check(self):
+        (back,) = self.repo.glob(".worktrees/*")
+        same("restored work", work_in(back), self.work)
+        same("restored commit", git(back, "rev-parse", "HEAD"), self.tip)
+        self.run("rm", back.name, "-f")
+        Scenario.check(self)
+
+
 class ReadyFlow(Scenario):
     """A proven fix that is not committed, beside an ignored file of the user's."""
 
@@ -175,6 +195,7 @@ SCENARIOS = {
     "task-run": TaskRun,
     "merge": Merge,
     "rm": Remove,
+    "restore": Restore,
     "apply": Apply,
     "abandon": Abandon,
     "sync": Sync,
