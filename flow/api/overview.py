@@ -4,6 +4,7 @@ import contextlib
 import shlex
 import time
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flow import config, lookup, states
@@ -33,7 +34,8 @@ def ls(call: Call) -> Result:
         trunk = tips.get(f"refs/heads/{config.trunk(call.repo, call.config)}")
         targets = [target or trunk for target in targets]
     sizes = survey.sizes(call.repo, worktrees, targets, call.ui.progress)
-    return {"worktrees": [_row(call, *row) for row in zip(worktrees, flows, sizes, strict=True)]}
+    with survey.workers() as pool:  # a flow that has a verdict costs a snapshot
+        return {"worktrees": list(pool.map(partial(_row, call), worktrees, flows, sizes))}
 
 
 def _age(worktree: Worktree) -> tuple[str, float]:

@@ -49,8 +49,13 @@ def sizes(
         plus, minus = (sum(counts[side] for counts in lines.values()) for side in (0, 1))
         return Size(commits, len(changed), plus, minus)
 
-    with ThreadPoolExecutor(min(16, 2 * (os.cpu_count() or 1))) as pool:
+    with workers() as pool:
         return list(pool.map(size, worktrees, pairs))
+
+
+def workers() -> ThreadPoolExecutor:
+    """For work on each worktree that mostly waits for git."""
+    return ThreadPoolExecutor(min(16, 2 * (os.cpu_count() or 1)))
 
 
 def _forks(git: Git, pairs: set[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, int]]:
