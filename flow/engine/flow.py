@@ -111,11 +111,16 @@ class Flow:
         if self.record.state == states.NO_STATE or (journal and journal.delivered):
             return plan.Situation(self.record)
         base, now = self.look()
-        changed = now.tree != refs.tree_of(self.git, base)
-        granted = self.record.options.attempts or self.config.agent.attempts
-        dropped = self.record.state == "ready" and self.was_dropped(base)
-        facts = (changed, self.question(), granted, dropped, self.has_new_commands)
-        return plan.Situation(self.record, base, now.tree, *facts)
+        return plan.Situation(
+            self.record,
+            base,
+            now.tree,
+            changed=now.tree != refs.tree_of(self.git, base),
+            question=self.question(),
+            attempts=self.record.options.attempts or self.config.agent.attempts,
+            base_dropped=self.record.state == "ready" and self.was_dropped(base),
+            new_commands=self.has_new_commands,
+        )
 
     def read_folder(self) -> None:
         """Take in what the folder says. For a file that is missing, the record's copy stands."""
