@@ -108,8 +108,8 @@ class Scenario:
         same("open flows", list(self.control.glob("flows/*/record.json")), [])
         left = [*repo.glob(".git/**/*.lock"), *repo.glob(".git/packed-refs.new")]
         # Ours are held with flock, so their files mean nothing.
-        gits = [it for it in left if "bugfix-flow" not in str(it.relative_to(repo))]
-        same("git's locks", gits, [])
+        ours = {*self.control.rglob("*.lock"), *repo.glob(".git/bugfix-flow-*.lock")}
+        same("git's locks", set(left) - ours, set())
         assert not (self.folder / "two-agents").exists(), "two agents ran in one worktree"
         deadline = time.monotonic() + 1  # an orphaned git ends by itself
         while (alive := running_in(self.folder)) and time.monotonic() < deadline:

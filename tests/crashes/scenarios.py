@@ -90,7 +90,9 @@ class Remove(Merge):
 
     def check(self):
         super().check()
-        back = Path(self.run("restore", "topic").result["path"])
+        self.check_restored(self.run("restore", "topic").result["path"])
+
+    def check_restored(self, back):
         same("restored work", work_in(back), self.work)
         same("restored commit", git(back, "rev-parse", "HEAD"), self.tip)
 
@@ -109,8 +111,7 @@ class Restore(Remove):
 
     def check(self):
         (back,) = self.repo.glob(".worktrees/*")
-        same("restored work", work_in(back), self.work)
-        same("restored commit", git(back, "rev-parse", "HEAD"), self.tip)
+        self.check_restored(back)
         self.run("rm", back.name, "-f")
         Scenario.check(self)
 
