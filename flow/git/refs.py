@@ -59,6 +59,7 @@ def behind_upstream(git: Git, branch: str) -> int:
 
 def set_ref(git: Git, name: str, value: str) -> None:
     _update(git, name, [name, value])
+    stale.clear_under(git, OURS)  # many are named after a commit, and so are never set again
 
 
 def delete_ref(git: Git, name: str, old: str | None = None) -> None:

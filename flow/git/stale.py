@@ -1,6 +1,7 @@
 """Clear the lock files that a killed git leaves behind. Git never does so itself."""
 
 import contextlib
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,15 +38,35 @@ def clear_ref(git: Git, name: str, *, packed: bool) -> bool:
 
     A git in any of the checkouts may hold these. False if there was none.
     """
-    common = Path(git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
+    common = _common(git)
     names = [f"{name}.lock", *(("packed-refs.lock", "packed-refs.new") if packed else ())]
     if locks := [common / it for it in names if (common / it).exists()]:
-        clear(git.cwd, locks, others=[common, *(it.path for it in worktree.listed(git))])
+        clear(git.cwd, locks, others=_checkouts(git, common))
     return bool(locks)
+
+
+def clear_under(git: Git, prefix: str) -> None:
+    """Remove the locks of the refs under `prefix`. While a git runs they stay, and nobody waits."""
+    common = _common(git)
+    walked = os.walk(common / prefix)  # unlike `rglob`, it passes over a folder that git removes
+    if locks := [Path(at, it) for at, _, names in walked for it in names if it.endswith(".lock")]:
+        time.sleep(_SETTLED)
+        left = [lock for lock in locks if lock.exists()]
+        if left and not _git_runs_in([git.cwd, *_checkouts(git, common)], since=0):
+            for lock in left:
+                lock.unlink(missing_ok=True)
 
 
 def branch_lock(common: Path, branch: str) -> Path:
     return common / "refs" / "heads" / f"{branch}.lock"
+
+
+def _common(git: Git) -> Path:
+    return Path(git.text("rev-parse", "--path-format=absolute", "--git-common-dir"))
+
+
+def _checkouts(git: Git, common: Path) -> list[Path]:
+    return [common, *(it.path for it in worktree.listed(git))]
 
 
 def _git_runs_in(roots: Sequence[Path], since: float) -> bool:

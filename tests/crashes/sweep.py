@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import tempfile
+import time
 
 from tests.crashes.launcher import RANDOM, REF_UPDATE, Point, launch
 from tests.support import user_environment
@@ -70,6 +71,8 @@ class Bench:
         ran = launch(self.live, self.scenario.args, point, self.whole.seconds)
         try:
             if ran.killed:
+                if point.step == REF_UPDATE:
+                    time.sleep(1)  # sooner, a ref named after a new commit would get the same name
                 self.scenario.recover()
             else:
                 assert ran.code == 0, f"it failed by itself: {ran.result or ran.said}"

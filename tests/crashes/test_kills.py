@@ -14,7 +14,7 @@ SAMPLES = {
     "start-again": ["--only", "after:start agent|ref update:4$"],
     "merge": ["--sample", "3", "--moments", "0"],
     "rm": ["--sample", "3", "--moments", "0"],
-    "rebase": ["--only", "ref update:[58]$"],
+    "rebase": ["--only", "ref update:[158]$"],
     "task-run": ["--sample", "1", "--only", "after:start agent"],
 }
 
