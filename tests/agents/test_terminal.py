@@ -6,10 +6,12 @@ import pexpect
 from tests.project import BRANCH, BUG, flow_file
 
 AGENT = """
-import pathlib, sys
+import pathlib, sys, time
 assert sys.stdin.isatty() and "subtracts" in pathlib.Path(sys.argv[1]).read_text()
 try:
-    input("first> ")
+    print("first> ", end="", flush=True)
+    while True:  # input() would miss a Ctrl-C that came between its prompt and its read
+        time.sleep(0.05)
 except KeyboardInterrupt:
     pathlib.Path("said.txt").write_text(input("second> "))
 pathlib.Path(".bugfix-flow/state").write_text("ready")
