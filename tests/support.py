@@ -27,6 +27,7 @@ def user_environment(home):
     env = {name: value for name, value in os.environ.items() if not name.startswith(_FOREIGN)}
     path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # our own plugins add a second to each start
+    env["PYTEST_DEBUG_TEMPROOT"] = str(home)  # or it stops to delete what earlier suites left
     return env | {"HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1", "PATH": path}
 
 
