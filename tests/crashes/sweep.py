@@ -1,10 +1,4 @@
-"""List the points at which a command can be killed, and try them one by one.
-
-The figures in docs/benchmarks.md are from seed 1, with the repositories on tmpfs. `start-again` and
-`task-run` had `--sample 210`, and `take-probes`, `candidates` and `bisect` had 70, 60 and 24.
-`challenge` adds up samples of 74 and 66, which may share points, and `revise` a sample of 50 and
-the points around its push and its replies. Only `revise` has a pull request.
-"""
+"""List the points at which a command can be killed, and try them one by one."""
 
 import collections
 import os

@@ -37,7 +37,8 @@ def test_make_is_taken_only_if_it_may_run_the_tests(tmp_path, makefile, is_make)
         ("./other_tests", False),
     ],
 )
-def test_ctest_is_read_behind_a_target_that_tests_nothing_else(tmp_path, recipe, is_read):
+@pytest.mark.parametrize("line", ["make test", "make -s test"])
+def test_ctest_is_read_behind_a_target_that_tests_nothing_else(tmp_path, line, recipe, is_read):
     (tmp_path / "Makefile").write_text(f"test: all\n\t{recipe}\nall:\n\t@cmake --build build\n")
-    command = choose_runner.read_command("make test")
+    command = choose_runner.read_command(line)
     assert (choose_runner.first_to_accept(command, OnDisk(tmp_path)) is Ctest) == is_read

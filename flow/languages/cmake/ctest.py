@@ -11,7 +11,6 @@ from flow.languages.shared.runner import CUT_SHORT, NO_REPORT, NOT_RUN, Command,
 
 _RESULT = re.compile(r" *\d+/(\d+) Test +#\d+: (.+?) \.+(?:[^*]*\*\*\*| +)([A-Z].*?) +[\d.]+ sec")
 _SUMMARY = re.compile(r"\d+% tests passed")
-_MAKE = re.compile(r"make +(\w[\w-]*)")
 _CHORES = {"cmake", "ninja", "mkdir", "cd", "rm", "echo", "cat", "exit"}
 _HIDES_RESULTS = re.compile(
     r"\bctest\b.*((?<!\|)\|(?!\|)|(?<!2)>|\s(-Q|--quiet|-S|--repeat\S*)(\s|$))"
@@ -87,10 +86,10 @@ class Ctest(Runner):
 
 def _is_behind_make(command: Command, files: CheckoutFiles) -> bool:
     """Whether one call of ctest is all that the target tests. Other tests would go unseen."""
-    call = _MAKE.fullmatch(command.line.strip())
-    if not call:
+    target = makefile.target_of(command.line)
+    if not target:
         return False
-    lines = makefile.reachable(makefile.text(files, command.dir), [call[1]])
+    lines = makefile.reachable(makefile.text(files, command.dir), [target])
     if any(map(_HIDES_RESULTS.search, lines)):
         return False
     programs = [words[0] for line in lines for words in command_words.commands(line)]

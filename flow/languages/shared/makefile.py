@@ -12,6 +12,7 @@ _USE = re.compile(r"\$[({](\w+)[)}]")
 _RULE = re.compile(
     r"(?m)^([\w./-][\w./ -]*?) *(::?)(?![:=])(.*)((?:\n(?:\t.*|#.*|$))*)(?=(\nif|\nelse|\nendif)?)"
 )
+_CALL = re.compile(r"make(?: +(?:-s|--silent))? +(\w[\w-]*)")
 _DEEPEST = 8
 
 
@@ -42,6 +43,12 @@ def text(files: CheckoutFiles, folder: str = "") -> str:
         if found := files.text(posixpath.join(folder, name)):
             return found.replace("\r\n", "\n")
     return ""
+
+
+def target_of(command: str) -> str | None:
+    """The target, if `command` does no more than make one."""
+    call = _CALL.fullmatch(command.strip())
+    return call[1] if call else None
 
 
 def has_test_rule(source: str) -> bool:

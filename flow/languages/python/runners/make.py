@@ -9,7 +9,6 @@ from flow.languages.shared import command_words, makefile
 from flow.languages.shared.checkout_files import CheckoutFiles, OnDisk
 from flow.languages.shared.runner import Command, Job, Report, Runner
 
-_MAKE = re.compile(r"make(?: +(?:-s|--silent))? +(\w[\w-]*)")
 # What would lose our reporter, or tell a copy of the Makefile from the original.
 _BEYOND_US = re.compile(
     r"(?m)^-?include\b|\b(PYTHONPATH|PYTEST_PLUGINS)(\s+=|\s*[:?+]+=|=\s)|word\s+\$.MAKEFILE_LIST"
@@ -46,13 +45,13 @@ class Make(Runner):
 
 def _inner(command: Command, files: CheckoutFiles) -> type[Runner] | None:
     """None if the target does more, since a red test would keep make from the rest."""
-    call = _MAKE.fullmatch(command.line.strip())
-    if not call:
+    target = makefile.target_of(command.line)
+    if not target:
         return None
     source = makefile.text(files, command.dir)
     if _BEYOND_US.search(source):
         return None
-    lines = makefile.recipe(source, call[1]) or ()
+    lines = makefile.recipe(source, target) or ()
     commands = (words for line in lines for words in command_words.commands(line))
     work = list(filter(wrapped.is_work, commands))
     if len(work) != 1:
