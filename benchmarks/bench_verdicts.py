@@ -63,6 +63,7 @@ def _try(release, name, fix):
 
 def _is_green(release, folder):
     env = os.environ | release.variables | {"PYTHONDONTWRITEBYTECODE": "1"}
+    env["PYTEST_DEBUG_TEMPROOT"] = str(release.repo.parent)  # our runs cannot write in the home
     env["PYTHONPATH"] = os.pathsep.join([str(folder / "src"), str(folder)])
     done = subprocess.run(
         release.bug["test_command"], shell=True, cwd=folder, env=env, capture_output=True

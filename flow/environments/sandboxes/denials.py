@@ -16,6 +16,12 @@ _UNREADABLE = re.compile(
     r"(?i)permission ?denied|AccessDenied|operation not permitted|no ?such ?file|not found"
     r"|does not exist|\bE(ACCES|PERM|NOENT)\b"
 )
+# Some errors drop the system's reason, as pytest's does for its temporary folder. A warning in
+# these words is not taken, since the run went on after it.
+_UNWRITTEN = re.compile(
+    r"(Error|Exception): (?i:((could ?not|cannot|unable to|failed to) (create|write) [^:]*"
+    r"|[^:]* not write?able[^:]*)$)"
+)
 _UNSET = re.compile(r"(?i)KeyError|not set|unset|missing|required|must be set|NotPresent|unbound")
 _QUOTED = re.compile(r"""['"`\u2018]([^'"`\u2019\n]+)['"`\u2019]""")
 _UP_TO_THE_REASON = re.compile(r"(?:^|\s)(/[^:\n]+)(?:: | \()")
@@ -31,7 +37,7 @@ def of_path(said: str, cwd: Path, policy: Policy, sandbox: Sandbox) -> str | Non
         split = policy.folders_above("read", "hide")
     refusal = re.compile(sandbox.refusal, re.IGNORECASE)
     for line in said.splitlines():
-        is_refusal = bool(refusal.search(line))
+        is_refusal = bool(refusal.search(line) or _UNWRITTEN.search(line[:_LONGEST_LINE]))
         if not is_refusal and not _UNREADABLE.search(line):
             continue
         for path in _paths(line[:_LONGEST_LINE], cwd):

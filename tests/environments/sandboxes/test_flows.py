@@ -1,5 +1,6 @@
 """Whole flows in each sandbox: what an agent may do, and what a denial does to a verdict."""
 
+import getpass
 import shlex
 import sys
 from pathlib import Path
@@ -115,3 +116,27 @@ def test_a_denial_never_passes_for_already_failing(tmp_path, sandbox, home, more
 
     write(home, {".config/bugfix-flow/config.toml": '[sandbox]\nwritable = ["~/work"]\n'})
     assert project("verify", cwd=worktree).ending == (0, "ready")
+
+
+def with_a_temporary_file(tmp_path):
+    test = "def test_file(tmp_path):\n    (tmp_path / 'out').write_text('x')\n"
+    config = '[verify]\ntest = "python -m pytest"\n'
+    project = Project(tmp_path, PROJECT | {"test_file.py": test, ".bugfix-flow.toml": config})
+    return project("verify", cwd=project.implementing(FIX))
+
+
+def test_pytest_can_write_where_the_user_keeps_its_files(tmp_path, sandbox, home, monkeypatch):
+    (home / "pytest").mkdir()
+    monkeypatch.setenv("PYTEST_DEBUG_TEMPROOT", str(home / "pytest"))
+    result = with_a_temporary_file(tmp_path)
+    assert result.ending == (0, "ready"), result
+    assert "already_failing" not in result.findings
+
+
+def test_pytest_does_not_open_the_whole_home(tmp_path, sandbox, home, monkeypatch):
+    earlier = home / f"pytest-of-{getpass.getuser()}"
+    earlier.mkdir(mode=0o700)
+    monkeypatch.setenv("PYTEST_DEBUG_TEMPROOT", str(home))
+    denied = with_a_temporary_file(tmp_path)
+    assert denied.exit_code
+    assert f"add {earlier} to `sandbox.writable`" in str(denied)

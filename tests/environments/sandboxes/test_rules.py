@@ -113,6 +113,25 @@ def test_a_denial_is_read_in_any_languages_words(tmp_path, line):
 
 
 @pytest.mark.parametrize(
+    ("line", "is_denial"),
+    [
+        ("OSError: could not create numbered dir with prefix pytest- in {} after 10 tries", True),
+        ("java.io.IOException: Unable to create directory {}", True),
+        ('RuntimeException: The folder "{}" is not writable.', True),
+        ("WARNING: The directory '{}' is not writable, so the cache is off", False),
+        ("Error: cannot create {}: No space left on device", False),
+        ("Error: could not parse {}", False),
+    ],
+)
+def test_an_error_may_leave_out_the_systems_reason(tmp_path, line, is_denial):
+    policy, own = Policy({tmp_path / "own": "write"}), tmp_path / "own"
+    own.mkdir()
+    denial = denials.of_path(line.format(tmp_path / "file"), own, policy, choose.BUBBLEWRAP)
+    assert (f"to write {tmp_path}/file (" in str(denial)) == is_denial
+    assert denials.of_path(line.format(own / "file"), own, policy, choose.BUBBLEWRAP) is None
+
+
+@pytest.mark.parametrize(
     ("argv", "own", "others"),
     [
         (["/opt/bin/aider", "--yes"], ".aider", ".claude"),

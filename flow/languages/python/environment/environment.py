@@ -27,7 +27,7 @@ class PythonEnvironment(Environment):
     own_git_folders = (venv.NAME,)
     places = Places(
         caches=(".local/share/uv/python",),
-        cache_variables=("UV_PYTHON_INSTALL_DIR", "PYTHONPYCACHEPREFIX"),
+        cache_variables=("UV_PYTHON_INSTALL_DIR", "PYTHONPYCACHEPREFIX", "PYTEST_DEBUG_TEMPROOT"),
         cache_settings={
             ".config/pip/pip.conf": r"(?m)^cache-dir *= *(.+)",
             ".config/uv/uv.toml": r'(?m)^cache-dir *= *"(.+)"',
